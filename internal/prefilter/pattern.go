@@ -1,5 +1,7 @@
 package prefilter
 
+import "math/bits"
+
 // A Pattern is something to search for. The zero Pattern occurs nowhere.
 type Pattern struct {
 	literal string    // in lower case
@@ -83,3 +85,14 @@ type byteSet [4]uint64
 
 func (s *byteSet) add(c byte)      { s[c/64] |= 1 << (c % 64) }
 func (s *byteSet) has(c byte) bool { return s[c/64]&(1<<(c%64)) != 0 }
+
+// all yields the members in order.
+func (s *byteSet) all(yield func(byte) bool) {
+	for i, word := range s {
+		for ; word != 0; word &= word - 1 {
+			if !yield(byte(i*64 + bits.TrailingZeros64(word))) {
+				return
+			}
+		}
+	}
+}

@@ -1,21 +1,108 @@
-// Package prefilter finds many short patterns in a text at once.
+// Package prefilter finds many short patterns in a text at once, at a cost per
+// byte that hardly depends on how many there are.
+//
+// It follows Teddy, the design of Hyperscan. Each pattern is stood for by a
+// window of four of its bytes, and the windows are shared out among eight
+// buckets. A kernel marks the offsets where four bytes of the text could be a
+// window of some bucket, and only those are compared with patterns.
 package prefilter
 
-const windowSize = 4
+import "math/bits"
 
-// A Set is patterns made ready for searching.
-type Set struct{ patterns []Pattern }
+const (
+	windowSize = 4
+	// maxShift is the furthest into its pattern that a window starts.
+	maxShift = 12
+	// A kernel fills one word of marks for each wordSpan bytes of text, and up to
+	// batchWords words in a call.
+	wordSpan   = 64
+	batchWords = 64
+)
 
-// New prepares patterns.
-func New(patterns []Pattern) *Set { return &Set{patterns} }
+// A Set is patterns made ready for searching. It is safe for concurrent use.
+type Set struct {
+	patterns []Pattern
+	kernel   kernel
+	index    index
+}
 
-// Each calls visit for every occurrence, by offset and then by pattern.
+// New prepares patterns, which are then known by their indexes.
+func New(patterns []Pattern) *Set {
+	patterns = append([]Pattern(nil), patterns...)
+	windows, buckets := plan(patterns)
+	return &Set{patterns: patterns, kernel: newKernel(buckets), index: newIndex(patterns, windows)}
+}
+
+// Each calls visit for every occurrence of every pattern, overlapping or not,
+// in order of offset and then of pattern. It allocates nothing, unless over a
+// hundred occurrences start within a few bytes of each other.
 func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
-	for offset := range text {
-		for i := range s.patterns {
-			if s.patterns[i].occursAt(text, offset) {
-				visit(i, offset)
+	var (
+		marks [batchWords]uint64
+		room  [128]occurrence
+	)
+	// Windows are found in order, but lie at different depths in their patterns.
+	// So an occurrence waits until no later window can belong to an earlier one.
+	waiting := room[:0]
+	for base := 0; base < len(text); {
+		words := s.kernel.mark(text[base:], marks[:])
+		for _, word := range marks[:words] {
+			for ; word != 0; word &= word - 1 {
+				at := base + bits.TrailingZeros64(word)
+				if !s.index.mayHold(text, at) {
+					continue
+				}
+				if len(waiting) > 0 {
+					waiting = release(waiting, at-maxShift, visit)
+				}
+				waiting = s.verify(text, at, waiting)
+			}
+			base += wordSpan
+		}
+	}
+	release(waiting, len(text), visit)
+}
+
+type occurrence struct{ offset, pattern int }
+
+// verify adds to waiting the patterns that occur with their window at an offset.
+func (s *Set) verify(text []byte, at int, waiting []occurrence) []occurrence {
+	word := foldedWord(text, at)
+	for _, mask := range s.index.masks {
+		key := word & mask
+		for _, e := range s.index.chain(key) {
+			if offset := at - int(e.shift); e.key == key && s.patterns[e.pattern].occursAt(text, offset) {
+				waiting = insert(waiting, occurrence{offset, int(e.pattern)})
 			}
 		}
 	}
+	for _, pattern := range s.index.classes[text[at]] {
+		if s.patterns[pattern].occursAt(text, at) {
+			waiting = insert(waiting, occurrence{at, int(pattern)})
+		}
+	}
+	return waiting
+}
+
+func insert(sorted []occurrence, o occurrence) []occurrence {
+	sorted = append(sorted, o)
+	i := len(sorted) - 1
+	for ; i > 0 && o.before(sorted[i-1]); i-- {
+		sorted[i] = sorted[i-1]
+	}
+	sorted[i] = o
+	return sorted
+}
+
+func (o occurrence) before(other occurrence) bool {
+	return o.offset < other.offset || o.offset == other.offset && o.pattern < other.pattern
+}
+
+// release visits the occurrences that start before limit, and returns the rest.
+func release(waiting []occurrence, limit int, visit func(pattern, offset int)) []occurrence {
+	n := 0
+	for ; n < len(waiting) && waiting[n].offset < limit; n++ {
+		visit(waiting[n].pattern, waiting[n].offset)
+	}
+	return waiting[:copy(waiting, waiting[n:])]
 }

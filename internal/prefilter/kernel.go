@@ -1,0 +1,74 @@
+package prefilter
+
+// A kernel marks the offsets where a window of some bucket may start. Its two
+// forms mark exactly the same offsets.
+type kernel struct {
+	vector  bool
+	nibbles nibbleTables
+	// Bit b of byte i of rejects[c] is set if bucket b does not take c at index i.
+	rejects [256]uint64
+}
+
+// nibbleTables holds, for each index of the window and each value of a byte's
+// low and high half, the buckets that take it. The assembly relies on the layout.
+type nibbleTables [windowSize]struct{ low, high [16]byte }
+
+func newKernel(buckets [bucketCount]shape) kernel {
+	k := kernel{vector: haveVector}
+	for i := range windowSize {
+		table := &k.nibbles[i]
+		for b, bucket := range buckets {
+			for n := range 16 {
+				table.low[n] |= byte(bucket[i].low>>n&1) << b
+				table.high[n] |= byte(bucket[i].high>>n&1) << b
+			}
+		}
+		for c := range k.rejects {
+			k.rejects[c] |= uint64(^(table.low[c&15] & table.high[c>>4])) << (8 * i)
+		}
+	}
+	return k
+}
+
+// mark fills the first words of marks, at least one, and returns how many. Bit
+// i of word w stands for text[w*wordSpan+i], and may lie past the end of text.
+func (k *kernel) mark(text []byte, marks []uint64) (words int) {
+	words = min((len(text)-(windowSize-1))/wordSpan, len(marks))
+	if words <= 0 {
+		// The last bytes are copied, so that no load goes past the slice.
+		var padded [wordSpan + windowSize - 1]byte
+		copy(padded[:], text)
+		text, words = padded[:], 1
+	}
+	if k.vector {
+		markVector(&k.nibbles, text, marks[:words])
+	} else {
+		k.markPortable(text, marks[:words])
+	}
+	return words
+}
+
+// markPortable is a shift-or automaton with a byte of buckets for each state. It
+// takes four bytes of text in a step, after which bytes 6 down to 3 of the state
+// hold the buckets that reject each of the four windows that have just ended.
+func (k *kernel) markPortable(text []byte, marks []uint64) {
+	rejects := &k.rejects
+	state := rejects[text[0]]<<16 | rejects[text[1]]<<8 | rejects[text[2]]
+	text = text[windowSize-1:]
+	for w := range marks {
+		span := (*[wordSpan]byte)(text[w*wordSpan:])
+		var word uint64
+		for i := 0; i <= wordSpan-4; i += 4 {
+			state = state<<32 | rejects[span[i]]<<24 | rejects[span[i+1]]<<16 | rejects[span[i+2]]<<8 | rejects[span[i+3]]
+			word = word>>4 | nonzeroBytes(^uint32(state>>24))<<60
+		}
+		marks[w] = word
+	}
+}
+
+// nonzeroBytes has a bit for each byte of x that is not zero: bit 0 for the
+// highest byte, bit 3 for the lowest. Higher bits are junk.
+func nonzeroBytes(x uint32) uint64 {
+	tops := (x&0x7f7f7f7f + 0x7f7f7f7f | x) & 0x80808080
+	return uint64(tops) * (1<<27 | 1<<18 | 1<<9 | 1) >> 31
+}

@@ -1,0 +1,122 @@
+package prefilter
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+)
+
+const (
+	bucketCount = 8
+	// Up to mostRefined patterns are placed again, in each of a few rounds. With
+	// more, the buckets take nearly every letter whatever is done.
+	mostRefined  = 128
+	refineRounds = 3
+)
+
+// A window is the four bytes that stand for a pattern.
+type window struct {
+	pattern int
+	shift   int // from the start of the pattern
+	bucket  int
+	shape   shape
+}
+
+// A shape is what a window or a bucket takes at each index.
+type shape [windowSize]nibbleSet
+
+// A nibbleSet takes every byte that has both its halves in it, which is more
+// than was put in: with "a" and "r" come "b" and "q".
+type nibbleSet struct{ low, high uint16 }
+
+// plan gives each pattern a window and a bucket, so that English text is seldom
+// marked. Speed depends on it; results do not.
+func plan(patterns []Pattern) ([]window, [bucketCount]shape) {
+	var choices [][]window
+	for i := range patterns {
+		if patterns[i].size() > 0 {
+			choices = append(choices, rarestWindows(&patterns[i], i))
+		}
+	}
+	var buckets [bucketCount]shape
+	windows := make([]window, len(choices))
+	for i := range windows {
+		windows[i] = place(choices[i], &buckets)
+	}
+	for round := 0; round < refineRounds && len(windows) <= mostRefined; round++ {
+		for i := range windows {
+			from := windows[i].bucket
+			buckets[from] = shape{}
+			for j := range windows {
+				if j != i && windows[j].bucket == from {
+					buckets[from] = buckets[from].with(windows[j].shape)
+				}
+			}
+			windows[i] = place(choices[i], &buckets)
+		}
+	}
+	return windows, buckets
+}
+
+// rarestWindows returns the few windows of a pattern that are worth trying.
+func rarestWindows(p *Pattern, pattern int) []window {
+	const few = 4
+	windows := make([]window, 1+min(max(0, p.size()-windowSize), maxShift))
+	for shift := range windows {
+		windows[shift] = window{pattern: pattern, shift: shift, shape: shapeAt(p, shift)}
+	}
+	slices.SortStableFunc(windows, func(a, b window) int { return cmp.Compare(a.shape.rate(), b.shape.rate()) })
+	return windows[:min(len(windows), few)]
+}
+
+// place adds one of the choices to the bucket where it causes fewest new marks.
+func place(choices []window, buckets *[bucketCount]shape) window {
+	best, least := choices[0], math.Inf(1)
+	for b, bucket := range buckets {
+		before := bucket.rate()
+		for _, w := range choices {
+			if added := bucket.with(w.shape).rate() - before; added < least {
+				best, least = w, added
+				best.bucket = b
+			}
+		}
+	}
+	buckets[best.bucket] = buckets[best.bucket].with(best.shape)
+	return best
+}
+
+func shapeAt(p *Pattern, shift int) shape {
+	var s shape
+	for i := range s {
+		accepted := p.accepts(shift + i)
+		for c := range accepted.all {
+			s[i].low |= 1 << (c & 15)
+			s[i].high |= 1 << (c >> 4)
+		}
+	}
+	return s
+}
+
+func (s shape) with(other shape) shape {
+	for i := range s {
+		s[i].low |= other[i].low
+		s[i].high |= other[i].high
+	}
+	return s
+}
+
+// rate estimates the share of offsets in English text that the shape takes.
+func (s shape) rate() float64 {
+	rate := 1.0
+	for _, set := range s {
+		count := 0
+		for high := set.high; high != 0; high &= high - 1 {
+			for low := set.low; low != 0; low &= low - 1 {
+				count += frequency(byte(bits.TrailingZeros16(high)<<4 | bits.TrailingZeros16(low)))
+			}
+		}
+		rate *= float64(count) / frequencyScale
+	}
+	return rate
+}
