@@ -17,13 +17,7 @@ type index struct {
 	masks     []uint32 // one for each width of window; a short literal has a short one
 
 	classes [256][]int32 // by first byte
-
-	// mayHold reads these two to turn most false marks away with one branch.
-	short [256]bool // the first bytes of patterns that have no whole literal window
-	seen  [1 << seenBits / 64]uint64
 }
-
-const seenBits = 16
 
 type entry struct {
 	key     uint32
@@ -34,12 +28,12 @@ type entry struct {
 func newIndex(patterns []Pattern, windows []window) index {
 	var x index
 	for _, w := range windows {
-		p := &patterns[w.pattern]
-		if len(p.literal) < windowSize {
-			x.addShort(p, w.pattern)
-		}
-		if p.literal != "" {
+		if p := &patterns[w.pattern]; p.literal != "" {
 			x.addLiteral(p.literal, w)
+		} else {
+			for c := range p.classes[0].all {
+				x.classes[c] = append(x.classes[c], int32(w.pattern))
+			}
 		}
 	}
 	slotBits := bits.Len(uint(len(x.entries))) + 2
@@ -55,16 +49,6 @@ func newIndex(patterns []Pattern, windows []window) index {
 	return x
 }
 
-func (x *index) addShort(p *Pattern, pattern int) {
-	first := p.accepts(0)
-	for c := range first.all {
-		x.short[c] = true
-		if p.literal == "" {
-			x.classes[c] = append(x.classes[c], int32(pattern))
-		}
-	}
-}
-
 func (x *index) addLiteral(literal string, w window) {
 	mask := ^uint32(0) >> (8 * max(0, windowSize-len(literal)))
 	if !slices.Contains(x.masks, mask) {
@@ -72,18 +56,6 @@ func (x *index) addLiteral(literal string, w window) {
 	}
 	key := foldedWord([]byte(literal), w.shift) & mask
 	x.entries = append(x.entries, entry{key: key, pattern: int32(w.pattern), shift: int32(w.shift)})
-	bit := hash(key) >> (32 - seenBits)
-	x.seen[bit/64] |= 1 << (bit % 64)
-}
-
-// mayHold is false only if no pattern has its window at the offset.
-func (x *index) mayHold(text []byte, at int) bool {
-	if at+windowSize > len(text) {
-		return at < len(text)
-	}
-	word := binary.LittleEndian.Uint32(text[at:])
-	bit := hash(word|caseBits) >> (32 - seenBits)
-	return x.seen[bit/64]>>(bit%64)&1 != 0 || x.short[byte(word)]
 }
 
 func (x *index) chain(key uint32) []entry {

@@ -58,17 +58,19 @@ func (k *kernel) markPortable(text []byte, marks []uint64) {
 	for w := range marks {
 		span := (*[wordSpan]byte)(text[w*wordSpan:])
 		var word uint64
-		for i := 0; i <= wordSpan-4; i += 4 {
-			state = state<<32 | rejects[span[i]]<<24 | rejects[span[i+1]]<<16 | rejects[span[i+2]]<<8 | rejects[span[i+3]]
-			word = word>>4 | nonzeroBytes(^uint32(state>>24))<<60
+		for i := 0; i <= wordSpan-8; i += 8 {
+			first := state<<32 | (rejects[span[i]]<<8|rejects[span[i+1]])<<16 | rejects[span[i+2]]<<8 | rejects[span[i+3]]
+			state = first<<32 | (rejects[span[i+4]]<<8|rejects[span[i+5]])<<16 | rejects[span[i+6]]<<8 | rejects[span[i+7]]
+			word = word>>8 | nonzeroBytes(^(first>>24<<32|uint64(uint32(state>>24))))<<56
 		}
 		marks[w] = word
 	}
 }
 
 // nonzeroBytes has a bit for each byte of x that is not zero: bit 0 for the
-// highest byte, bit 3 for the lowest. Higher bits are junk.
-func nonzeroBytes(x uint32) uint64 {
-	tops := (x&0x7f7f7f7f + 0x7f7f7f7f | x) & 0x80808080
-	return uint64(tops) * (1<<27 | 1<<18 | 1<<9 | 1) >> 31
+// highest byte, bit 7 for the lowest.
+func nonzeroBytes(x uint64) uint64 {
+	const low7 = 0x7f7f7f7f7f7f7f7f
+	tops := (x&low7 + low7 | x) &^ low7
+	return tops >> 7 * 0x8040201008040201 >> 56
 }

@@ -46,6 +46,7 @@ TEXT ·markVector(SB), NOSPLIT, $0-56
 	VPXOR          Y9, Y9, Y9
 
 loop:
+	PREFETCHT0 1024(SI) // a hint, which cannot fault
 	MISSES(0, AX)
 	MISSES(32, BX)
 	SHLQ $32, BX

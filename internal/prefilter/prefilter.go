@@ -4,10 +4,9 @@
 // It follows Teddy, the design of Hyperscan. Each pattern is stood for by a
 // window of four of its bytes, and the windows are shared out among eight
 // buckets. A kernel marks the offsets where four bytes of the text could be a
-// window of some bucket, and only those are compared with patterns.
+// window of some bucket, a sieve drops most of the false marks, and an index
+// leads from the rest to the patterns to compare.
 package prefilter
-
-import "math/bits"
 
 const (
 	windowSize = 4
@@ -23,6 +22,7 @@ const (
 type Set struct {
 	patterns []Pattern
 	kernel   kernel
+	sieve    sieve
 	index    index
 }
 
@@ -30,7 +30,12 @@ type Set struct {
 func New(patterns []Pattern) *Set {
 	patterns = append([]Pattern(nil), patterns...)
 	windows, buckets := plan(patterns)
-	return &Set{patterns: patterns, kernel: newKernel(buckets), index: newIndex(patterns, windows)}
+	return &Set{
+		patterns: patterns,
+		kernel:   newKernel(buckets),
+		sieve:    newSieve(patterns, windows),
+		index:    newIndex(patterns, windows),
+	}
 }
 
 // Each calls visit for every occurrence of every pattern, overlapping or not,
@@ -39,6 +44,7 @@ func New(patterns []Pattern) *Set {
 func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
 	var (
 		marks [batchWords]uint64
+		kept  [batchWords * wordSpan]uint16
 		room  [128]occurrence
 	)
 	// Windows are found in order, but lie at different depths in their patterns.
@@ -46,19 +52,14 @@ func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
 	waiting := room[:0]
 	for base := 0; base < len(text); {
 		words := s.kernel.mark(text[base:], marks[:])
-		for _, word := range marks[:words] {
-			for ; word != 0; word &= word - 1 {
-				at := base + bits.TrailingZeros64(word)
-				if !s.index.mayHold(text, at) {
-					continue
-				}
-				if len(waiting) > 0 {
-					waiting = release(waiting, at-maxShift, visit)
-				}
-				waiting = s.verify(text, at, waiting)
+		for _, offset := range s.sieve.sift(text, base, marks[:words], &kept) {
+			at := base + int(offset)
+			if at >= len(text) {
+				break
 			}
-			base += wordSpan
+			waiting = s.verify(text, at, release(waiting, at-maxShift, visit))
 		}
+		base += words * wordSpan
 	}
 	release(waiting, len(text), visit)
 }

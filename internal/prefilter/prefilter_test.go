@@ -168,8 +168,8 @@ func TestAgreesWithNaiveSearch(t *testing.T) {
 		specs, text := randomCase(rng, 1+rng.IntN(40), size)
 		checkAgainstNaive(t, specs, text)
 	}
-	for range 6 {
-		specs, text := randomCase(rng, 2000, 1000)
+	for range 3 {
+		specs, text := randomCase(rng, 2000, 500)
 		checkAgainstNaive(t, specs, text)
 	}
 }

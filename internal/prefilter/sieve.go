@@ -1,0 +1,113 @@
+package prefilter
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+const (
+	probeSize = 8
+	// reach is the furthest from a mark, either way, that a probe reads.
+	reach = maxShift + windowSize
+	// The sieve has spareProbeBits more bits of hash than its literals need.
+	spareProbeBits, mostProbeBits = 5, 13
+)
+
+// A sieve drops marks that cannot be occurrences. Most marks in prose are true
+// windows in the wrong word, as "mpla" of "templates" is in "complaint". They
+// come at random, so the sieve takes no branch on them: a mispredicted one
+// would cost more than all its work.
+type sieve struct {
+	probes    []probe // by hash of the window
+	hashShift uint8
+	// short is 1 for the first bytes of the patterns that have no probe.
+	short [256]uint8
+}
+
+// A probe compares eight bytes near a window with what its literal has there.
+type probe struct {
+	want, mask uint64
+	distance   int // from the window
+}
+
+var (
+	passNone = probe{want: 1}
+	passAll  = probe{}
+)
+
+func newSieve(patterns []Pattern, windows []window) sieve {
+	probeBits := min(bits.Len(uint(len(windows)))+spareProbeBits, mostProbeBits)
+	s := sieve{probes: make([]probe, 1<<probeBits), hashShift: uint8(32 - probeBits)}
+	for i := range s.probes {
+		s.probes[i] = passNone
+	}
+	for _, w := range windows {
+		p := &patterns[w.pattern]
+		if len(p.literal) < windowSize {
+			first := p.accepts(0)
+			for c := range first.all {
+				s.short[c] = 1
+			}
+			continue
+		}
+		slot := &s.probes[hash(foldedWord([]byte(p.literal), w.shift))>>s.hashShift]
+		if *slot == passNone {
+			*slot = newProbe(p.literal, w.shift)
+		} else {
+			*slot = passAll
+		}
+	}
+	return s
+}
+
+// newProbe takes the end of the literal, which tells a plural from its singular.
+func newProbe(literal string, shift int) probe {
+	literal = literal[:min(len(literal), reach)]
+	start := max(0, len(literal)-probeSize)
+	p := probe{distance: start - shift}
+	for i, c := range []byte(literal[start:]) {
+		p.want |= uint64(c&^caseBit) << (8 * i)
+		p.mask |= (0xff &^ caseBit) << (8 * i)
+	}
+	return p
+}
+
+// sift returns the marks that pass, as offsets from base. It spoils marks.
+func (s *sieve) sift(text []byte, base int, marks []uint64, kept *[batchWords * wordSpan]uint16) []uint16 {
+	var starts [batchWords]uint16
+	live := 0
+	for w, word := range marks {
+		marks[live], starts[live] = word, uint16(w*wordSpan)
+		live += oneIf(word != 0)
+	}
+	n := 0
+	for w := 0; w < live; n++ {
+		word := marks[w]
+		kept[n] = starts[w] + uint16(bits.TrailingZeros64(word))
+		word &= word - 1
+		marks[w] = word
+		w += oneIf(word == 0)
+	}
+	passed := 0
+	for _, offset := range kept[:n] {
+		kept[passed] = offset
+		at := base + int(offset)
+		if at < reach || at+reach > len(text) {
+			passed++
+			continue
+		}
+		word := binary.LittleEndian.Uint32(text[at:])
+		p := &s.probes[hash(word|caseBits)>>(s.hashShift&31)]
+		near := binary.LittleEndian.Uint64(text[at+p.distance:])
+		passed += oneIf(near&p.mask == p.want) | int(s.short[byte(word)])
+	}
+	return kept[:passed]
+}
+
+// oneIf compiles to no branch.
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
