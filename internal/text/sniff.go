@@ -45,15 +45,18 @@ func Sniff(raw []byte) error {
 
 // isWideText reports whether head, read in units of width bytes with the least
 // significant at index low, has no control characters and is in good part
-// ASCII. Text in any script is, through its spaces and line ends.
+// ASCII. Text in any script is, through its spaces and line ends. Narrow text
+// with NULs in it is told apart by its many units of two printable bytes.
 func isWideText(head []byte, width, low int) bool {
 	const fewestASCII, rarestASCII = 2, 8
-	units, ascii := len(head)/width, 0
+	units, ascii, narrow := len(head)/width, 0, 0
 	for ; len(head) >= width; head = head[width:] {
 		c, zeros := head[low], bytes.Count(head[:width], []byte{0})
 		switch {
 		case zeros == width:
 			return false
+		case isPrintable(head[0]) && isPrintable(head[1]):
+			narrow++
 		case c == 0 || zeros < width-1: // beyond Latin-1
 		case c < ' ' && (c < '\t' || c > '\r'):
 			return false
@@ -61,5 +64,7 @@ func isWideText(head []byte, width, low int) bool {
 			ascii++
 		}
 	}
-	return ascii >= fewestASCII && ascii*rarestASCII >= units
+	return ascii >= fewestASCII && ascii*rarestASCII >= units && 2*ascii >= narrow
 }
+
+func isPrintable(c byte) bool { return ' ' <= c && c <= '~' }
