@@ -36,11 +36,10 @@ func (e jsonEscaper) Write(value []byte) (int, error) {
 			copied = i + size
 		}
 	}
-	safe := value
-	if out != nil {
-		safe = append(out, value[copied:]...)
+	if out == nil {
+		return e.w.Write(value)
 	}
-	if _, err := e.w.Write(safe); err != nil {
+	if _, err := e.w.Write(append(out, value[copied:]...)); err != nil {
 		return 0, err
 	}
 	return len(value), nil

@@ -29,23 +29,23 @@ var historyMeanings = map[finding.History]string{
 // Each of facts is a line of plain text.
 func WriteBrief(w io.Writer, r *finding.Result, facts []string) error {
 	out := bufio.NewWriter(w)
-	out.WriteString(briefOpening)
+	fmt.Fprint(out, briefOpening)
 	for i := range r.Findings {
 		writeSuspect(out, &r.Findings[i])
 	}
 	if len(r.Findings) == 0 {
-		out.WriteString("No suspects were found.\n")
+		fmt.Fprint(out, "No suspects were found.\n")
 	}
 
 	if len(facts) > 0 {
-		out.WriteString("\n## Facts\n\n")
+		fmt.Fprint(out, "\n## Facts\n\n")
 	}
 	for _, fact := range facts {
 		fmt.Fprintf(out, "- %s\n", plain.MarkdownText(fact))
 	}
 
 	if len(r.Skipped) > 0 {
-		out.WriteString("\n## Skipped files\n\n")
+		fmt.Fprint(out, "\n## Skipped files\n\n")
 	}
 	for _, s := range r.Skipped {
 		fmt.Fprintf(out, "- %s: %s\n", plain.MarkdownCode(s.Path), plain.MarkdownText(s.Reason))
@@ -56,7 +56,7 @@ func WriteBrief(w io.Writer, r *finding.Result, facts []string) error {
 	return out.Flush()
 }
 
-func writeSuspect(w *bufio.Writer, f *finding.Finding) {
+func writeSuspect(w io.Writer, f *finding.Finding) {
 	fmt.Fprintf(w, "- %s %s %s\n  - Quote: %s\n  - Fact: %s\n", plain.MarkdownCode(place(f)), f.Level,
 		plain.MarkdownText(f.Rule), plain.MarkdownCode(f.Text), plain.MarkdownText(f.Message))
 	if why := evidence(f); why != "" {

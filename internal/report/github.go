@@ -1,8 +1,8 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/preflight/preflight/internal/finding"
@@ -16,7 +16,7 @@ var (
 	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-func writeGitHub(w *bufio.Writer, r *finding.Result, opts Options) error {
+func writeGitHub(w io.Writer, r *finding.Result, opts Options) error {
 	for f := range shown(r, opts) {
 		command := "notice"
 		if f.Level > finding.Note {

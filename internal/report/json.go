@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
 	"fmt"
+	"io"
 
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/plain"
@@ -37,8 +37,8 @@ type jsonSkipped struct {
 	Reason string `json:"reason"`
 }
 
-func writeJSON(w *bufio.Writer, r *finding.Result, _ Options) error {
-	w.WriteString("{\n  \"version\": 1,\n")
+func writeJSON(w io.Writer, r *finding.Result, _ Options) error {
+	fmt.Fprint(w, "{\n  \"version\": 1,\n")
 	if err := writeJSONList(w, "findings", r.Findings, newJSONFinding); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func writeJSON(w *bufio.Writer, r *finding.Result, _ Options) error {
 
 // writeJSONList streams one item to a line, so that memory stays flat and the
 // output suits grep and diff.
-func writeJSONList[Item, Encoded any](w *bufio.Writer, key string, items []Item, convert func(*Item) Encoded) error {
+func writeJSONList[Item, Encoded any](w io.Writer, key string, items []Item, convert func(*Item) Encoded) error {
 	var line bytes.Buffer
 	encoder := plain.NewJSONEncoder(&line)
 	fmt.Fprintf(w, "  %q: [", key)
@@ -75,9 +75,9 @@ func writeJSONList[Item, Encoded any](w *bufio.Writer, key string, items []Item,
 		}
 	}
 	if len(items) > 0 {
-		w.WriteString("\n  ")
+		fmt.Fprint(w, "\n  ")
 	}
-	w.WriteString("],\n")
+	fmt.Fprint(w, "],\n")
 	return nil
 }
 

@@ -28,8 +28,8 @@ func (o Options) shows(level finding.Level) bool { return o.ShowNotes || level >
 
 type format struct {
 	name string
-	// write may ignore errors from w, which keeps the first one for Flush.
-	write func(w *bufio.Writer, r *finding.Result, opts Options) error
+	// write may ignore errors from w, a buffer that keeps the first for Flush.
+	write func(w io.Writer, r *finding.Result, opts Options) error
 	// caveat is nil if the format's consumer has no limits.
 	caveat func(r *finding.Result, opts Options) string
 }

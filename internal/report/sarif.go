@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"compress/gzip"
 	"crypto/sha256"
@@ -25,11 +24,7 @@ const (
 	sarifMostDescription  = 1024 // characters
 )
 
-func writeSARIF(w *bufio.Writer, r *finding.Result, opts Options) error {
-	return encodeSARIF(w, r, opts)
-}
-
-func encodeSARIF(w io.Writer, r *finding.Result, opts Options) error {
+func writeSARIF(w io.Writer, r *finding.Result, opts Options) error {
 	run := sarifRun{
 		Tool:        sarifTool{sarifDriver{Name: opts.tool(), Version: opts.Version, Rules: []sarifRule{}}},
 		Invocations: []sarifInvocation{newSARIFInvocation(r.Skipped)},
@@ -147,7 +142,7 @@ func sarifCaveat(r *finding.Result, opts Options) string {
 func gzippedSARIFSize(r *finding.Result, opts Options) int {
 	var size byteCounter
 	zipper := gzip.NewWriter(&size)
-	_ = encodeSARIF(zipper, r, opts) // a byteCounter takes every write
+	_ = writeSARIF(zipper, r, opts) // a byteCounter takes every write
 	zipper.Close()
 	return int(size)
 }

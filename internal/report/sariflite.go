@@ -1,9 +1,9 @@
 package report
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/preflight/preflight/internal/finding"
@@ -13,7 +13,7 @@ import (
 // quotedRubric is the rubric's tag for a finding that is backed by a quote.
 const quotedRubric = "5.2"
 
-func writeSARIFLite(w *bufio.Writer, r *finding.Result, opts Options) error {
+func writeSARIFLite(w io.Writer, r *finding.Result, opts Options) error {
 	help := map[string]string{}
 	for _, rule := range r.Rules {
 		help[rule.ID] = strings.Join(strings.Fields(rule.Help), " ")

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
+	"io"
 	"unicode/utf8"
 
 	"github.com/preflight/preflight/internal/finding"
@@ -29,7 +29,7 @@ type mark struct {
 	style      string
 }
 
-func writeText(w *bufio.Writer, r *finding.Result, opts Options) error {
+func writeText(w io.Writer, r *finding.Result, opts Options) error {
 	writeLine := func(prefix, line string, marks ...mark) {
 		if line == "" {
 			return
@@ -37,7 +37,7 @@ func writeText(w *bufio.Writer, r *finding.Result, opts Options) error {
 		if !opts.Colour {
 			marks = nil
 		}
-		w.WriteString(prefix)
+		fmt.Fprint(w, prefix)
 		writeMarked(w, line, marks)
 	}
 	for f := range shown(r, opts) {
@@ -53,14 +53,14 @@ func writeText(w *bufio.Writer, r *finding.Result, opts Options) error {
 }
 
 // writeMarked escapes the line whole, and only then puts the styles in.
-func writeMarked(w *bufio.Writer, line string, marks []mark) {
+func writeMarked(w io.Writer, line string, marks []mark) {
 	safe, written := plain.Terminal(line), 0
 	for _, m := range marks {
 		if m.start >= m.end || !isBoundary(line, m.start) || !isBoundary(line, m.end) {
 			continue
 		}
 		start, end := len(plain.Terminal(line[:m.start])), len(plain.Terminal(line[:m.end]))
-		w.WriteString(safe[written:start] + m.style + safe[start:end] + reset)
+		fmt.Fprint(w, safe[written:start]+m.style+safe[start:end]+reset)
 		written = end
 	}
 	fmt.Fprintln(w, safe[written:])
