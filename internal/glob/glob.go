@@ -109,6 +109,7 @@ type group struct {
 type wildcard struct {
 	pattern       string
 	head, tail    string // what every match starts and ends with
+	inner         string // and what it holds between them
 	directoryOnly bool
 }
 
@@ -127,8 +128,23 @@ func (g *group) add(pattern string, directoryOnly bool) {
 		pattern:       pattern,
 		head:          strings.TrimSuffix(pattern[:first], "/"),
 		tail:          strings.TrimPrefix(pattern[strings.LastIndexAny(pattern, special)+1:], "/"),
+		inner:         longestLiteral(pattern[first:]),
 		directoryOnly: directoryOnly,
 	})
+}
+
+// longestLiteral looks only as far as the first class, alternative or escape.
+func longestLiteral(pattern string) string {
+	if end := strings.IndexAny(pattern, `[{\`); end >= 0 {
+		pattern = pattern[:end]
+	}
+	longest := ""
+	for literal := range strings.FieldsFuncSeq(pattern, func(r rune) bool { return strings.ContainsRune("*?/", r) }) {
+		if len(literal) > len(longest) {
+			longest = literal
+		}
+	}
+	return longest
 }
 
 func (g *group) match(subject string, isDirectory bool) bool {
@@ -138,7 +154,7 @@ func (g *group) match(subject string, isDirectory bool) bool {
 	for i := range g.wildcards {
 		w := &g.wildcards[i]
 		if (isDirectory || !w.directoryOnly) &&
-			strings.HasSuffix(subject, w.tail) && strings.HasPrefix(subject, w.head) &&
+			strings.HasSuffix(subject, w.tail) && strings.HasPrefix(subject, w.head) && strings.Contains(subject, w.inner) &&
 			doublestar.MatchUnvalidated(w.pattern, subject) {
 			return true
 		}
