@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -49,7 +50,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo.env = append(base, repo.locationEnv()...)
+	repo.env = slices.Concat(base, repo.locationEnv())
 	repo.objects = newObjectPool(ctx, repo)
 	return repo, nil
 }

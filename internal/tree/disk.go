@@ -45,6 +45,11 @@ func (d disk) lstat(name string) (fs.FileInfo, error) {
 	return os.Lstat(d.root + name)
 }
 
+func (d disk) exists(name string) bool {
+	_, err := d.lstat(name)
+	return err == nil
+}
+
 // trackedKind says what has become of a tracked file. If that cannot be told it
 // is still a File, so that reading it reports the reason.
 func (d disk) trackedKind(name string) Kind {

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -22,7 +23,7 @@ type ruleBlock struct {
 }
 
 // ignoreFile is a parsed ignore file.
-type ignoreFile []ruleBlock
+type ignoreFile []*ruleBlock
 
 // parseIgnoreFile reads text exactly as git does, so that both see the same files.
 func parseIgnoreFile(text string, foldCase bool) ignoreFile {
@@ -32,18 +33,24 @@ func parseIgnoreFile(text string, foldCase bool) ignoreFile {
 			rules = append(rules, r)
 		}
 	}
-	file := make(ignoreFile, (len(rules)+63)/64)
+	var file ignoreFile
+	for chunk := range slices.Chunk(rules, 64) {
+		file = append(file, newRuleBlock(chunk))
+	}
+	return file
+}
+
+func newRuleBlock(rules []rule) *ruleBlock {
+	block := &ruleBlock{rules: rules}
 	for i, r := range rules {
-		block, bit := &file[i/64], uint64(1)<<(i%64)
-		block.rules = rules[i-i%64 : i+1]
 		first, last := anyByte, anyByte
 		if steps := r.glob[len(r.glob)-1].steps; len(steps) > 0 {
 			first, last = steps[0], steps[len(steps)-1]
 		}
-		mark(&block.first, first, bit)
-		mark(&block.last, last, bit)
+		mark(&block.first, first, 1<<i)
+		mark(&block.last, last, 1<<i)
 	}
-	return file
+	return block
 }
 
 func mark(table *[256]uint64, step *byteSet, bit uint64) {
@@ -78,8 +85,7 @@ func trimUnescapedSpaces(line string) string {
 // match returns the last rule that matches path, which is relative to the
 // ignore file and ends in name, or nil.
 func (f ignoreFile) match(path, name string, isDir bool) *rule {
-	for i := len(f) - 1; i >= 0; i-- {
-		block := &f[i]
+	for _, block := range slices.Backward(f) {
 		for candidates := block.first[name[0]] & block.last[name[len(name)-1]]; candidates != 0; {
 			highest := bits.Len64(candidates) - 1
 			candidates &^= 1 << highest

@@ -93,10 +93,7 @@ func (m *merger) inGap(file string) bool {
 		return false
 	}
 	gap := file
-	for dir := parent(file); dir != ""; dir = parent(dir) {
-		if _, err := m.disk.lstat(dir[:len(dir)-1]); err == nil {
-			break
-		}
+	for dir := parent(file); dir != "" && !m.disk.exists(dir[:len(dir)-1]); dir = parent(dir) {
 		gap = dir[:len(dir)-1]
 	}
 	m.lastGap = gap + "/"

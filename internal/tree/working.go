@@ -35,7 +35,8 @@ func Working(ctx context.Context, root string, repo *git.Repo) (*Tree, error) {
 	}}
 	reporting := &ignoreRules{prefix: c.prefix, global: t.ignore.global, load: func(dir string) string {
 		text, err := c.ignoreFile(dir + ignoreFileName)
-		if err != nil {
+		// If the file cannot even be seen, its directory is at fault.
+		if err != nil && c.top.exists(dir+ignoreFileName) {
 			t.addProblem(t.ignore.fromRoot(dir+ignoreFileName), cause(err))
 		}
 		return text
