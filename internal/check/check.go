@@ -1,0 +1,198 @@
+// Package check is the pipeline that every scan goes through: read the files,
+// let detectors propose, mark what people accepted, let history prove.
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/preflight/preflight/exempt"
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/workspace"
+	"github.com/preflight/preflight/scanner"
+)
+
+// A Request is one run's settings.
+type Request struct {
+	Workspace  *workspace.Workspace
+	Detectors  []Detector
+	Selection  Selection
+	Exemptions *exempt.List
+	Now        time.Time
+	Options
+}
+
+// An Outcome is a run's result, and what commands other than a report need of it.
+type Outcome struct {
+	finding.Result
+	// Notices are lines for stderr.
+	Notices []string
+	// TooLarge lists files that were not read, so that the run could not check.
+	TooLarge []string
+	// Scanned lists the files that were read, sorted.
+	Scanned  []string
+	Comments []*Comment
+
+	used map[exemptionKey]bool
+}
+
+// Files returns the files that a run would scan.
+func Files(r Request) ([]string, error) {
+	detectors := r.running()
+	return r.Workspace.Files(func(path string) bool {
+		return slices.ContainsFunc(detectors, func(d Detector) bool { return d.Reads(path) })
+	})
+}
+
+func (r Request) running() []Detector {
+	return slices.DeleteFunc(slices.Clone(r.Detectors), func(d Detector) bool {
+		return !slices.ContainsFunc(d.Rules, func(rule finding.Rule) bool { return r.Selection.Runs(rule.ID) })
+	})
+}
+
+// Run checks a workspace. An error means that it could not.
+func Run(ctx context.Context, r Request) (*Outcome, error) {
+	o := &Outcome{used: map[exemptionKey]bool{}}
+	if o.History = r.Workspace.History(); r.NoHistory {
+		o.History = finding.NoHistory
+	}
+	for _, d := range r.Detectors {
+		for _, rule := range d.Rules {
+			if r.Selection.Runs(rule.ID) {
+				o.Rules = append(o.Rules, rule)
+			}
+		}
+	}
+	slices.SortFunc(o.Rules, func(a, b finding.Rule) int { return strings.Compare(a.ID, b.ID) })
+	candidates, err := o.scan(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range candidates {
+		if err := cmp.Or(ctx.Err(), o.judge(r, c)); err != nil {
+			return nil, err
+		}
+	}
+	o.sort()
+	o.Notices = append(o.Notices, o.expiryNotices(r)...)
+	return o, nil
+}
+
+func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
+	paths, err := Files(r)
+	if err != nil {
+		return nil, err
+	}
+	type scanned struct {
+		candidates []*Candidate
+		comments   []*Comment
+		err        error
+	}
+	results, detectors := make([]scanned, len(paths)), r.running()
+	detect := scanner.Rule{Run: func(pass *scanner.Pass) {
+		file := &File{Doc: claim.Doc{Path: pass.Path, Text: pass.Text}, Heuristics: !r.NoHeuristics, runs: r.Selection.Runs}
+		file.locator.Reset(pass.Path, pass.Text)
+		for _, d := range detectors {
+			if d.Reads(pass.Path) {
+				d.Scan(file)
+			}
+		}
+		var comments []*Comment
+		if len(file.candidates) > 0 || r.AllComments {
+			comments = findComments(pass.Path, pass.Text)
+			attachComments(file.candidates, comments)
+		}
+		results[pass.Index] = scanned{file.candidates, comments, file.err}
+	}}
+	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
+	if err != nil {
+		return nil, err
+	}
+	o.noteSkipped(r, paths, scan)
+	var candidates []*Candidate
+	for _, result := range results {
+		if result.err != nil {
+			return nil, result.err
+		}
+		candidates, o.Comments = append(candidates, result.candidates...), append(o.Comments, result.comments...)
+	}
+	return candidates, nil
+}
+
+func (o *Outcome) noteSkipped(r Request, paths []string, scan *scanner.Result) {
+	skipped := map[string]bool{}
+	for _, s := range scan.Skipped {
+		skipped[s.Path] = true
+		o.Skipped = append(o.Skipped, finding.Skipped{Path: s.Path, Reason: s.Reason})
+		if s.TooLarge {
+			o.TooLarge = append(o.TooLarge, s.Path)
+		} else if s.Reason != "binary" {
+			o.Notices = append(o.Notices, fmt.Sprintf("%s was not scanned: %s", s.Path, s.Reason))
+		}
+	}
+	o.Files = scan.Files
+	o.Scanned = slices.DeleteFunc(paths, func(path string) bool { return skipped[path] })
+	if len(paths) == 0 && r.Workspace.IsNarrowed() {
+		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded or not docs; `include` in .preflight.toml adds files")
+	}
+}
+
+// judge files a candidate as a finding, as suppressed, or nowhere.
+func (o *Outcome) judge(r Request, c *Candidate) error {
+	by, ceiling := o.accept(r, c)
+	// History is not read for what is accepted, unless that decides whether there is anything to accept.
+	if c.Prove != nil && o.History == finding.FullHistory && (by == "" || c.Level == 0) {
+		timeline, err := r.Workspace.Timeline()
+		if err != nil {
+			return err
+		}
+		if err := c.Prove(c, timeline); err != nil {
+			return err
+		}
+	}
+	if c.Level == 0 {
+		return nil
+	}
+	o.markUsed(r, c)
+	if by == "" && c.Heuristic != "" {
+		by = "heuristic:" + string(c.Heuristic)
+	}
+	if by != "" {
+		o.Suppressed = append(o.Suppressed, finding.Suppressed{Rule: c.Rule, Path: c.Path, Line: c.Line, By: by})
+		return nil
+	}
+	c.Level = min(r.Selection.levelOf(c.Rule, c.Level), ceiling)
+	c.Evidence = append(c.Evidence, lapses(r, c)...)
+	o.Findings = append(o.Findings, c.Finding)
+	return nil
+}
+
+func (o *Outcome) sort() {
+	finding.Sort(o.Findings)
+	seen := map[finding.Identity]int{}
+	for i := range o.Findings {
+		first := o.Findings[i].Identity()
+		o.Findings[i].Occurrence = seen[first]
+		seen[first]++
+	}
+	slices.SortStableFunc(o.Suppressed, func(a, b finding.Suppressed) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line), strings.Compare(a.Rule, b.Rule))
+	})
+}
+
+// without drops the findings that an earlier run had too. One that was only a
+// note then, and is more now, is new.
+func (o *Outcome) without(earlier *Outcome) {
+	had := map[finding.Identity]finding.Level{}
+	for i := range earlier.Findings {
+		had[earlier.Findings[i].Identity()] = earlier.Findings[i].Level
+	}
+	o.Findings = slices.DeleteFunc(o.Findings, func(f finding.Finding) bool {
+		return had[f.Identity()] >= min(f.Level, finding.Warning)
+	})
+}

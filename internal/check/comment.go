@@ -1,0 +1,90 @@
+package check
+
+import (
+	"bytes"
+	"strings"
+	"unicode"
+
+	"github.com/preflight/preflight/internal/text"
+)
+
+const (
+	ignoreMark = "preflight-ignore"
+	maxReason  = 300
+)
+
+// A Comment is a "preflight-ignore: REASON" in a scanned file.
+type Comment struct {
+	Path   string
+	Line   int
+	Reason string // "" if it lacks one, and then it suppresses nothing
+	Used   bool
+	// alone is set if nothing else is on its line, so that it covers the next.
+	alone bool
+}
+
+// findComments returns a file's comments, one for a line at most.
+func findComments(path string, content []byte) []*Comment {
+	var comments []*Comment
+	var locator text.Locator
+	for at := 0; ; {
+		i := bytes.Index(content[at:], []byte(ignoreMark))
+		if i < 0 {
+			return comments
+		}
+		if at == 0 {
+			locator.Reset(path, content)
+		}
+		start, end := locator.Line(at + i)
+		if c := parseComment(content[start:end]); c != nil {
+			c.Path, c.Line = path, locator.Span(at+i, at+i).Line
+			comments = append(comments, c)
+		}
+		at = end
+	}
+}
+
+func parseComment(line []byte) *Comment {
+	mark := bytes.LastIndex(line, []byte(ignoreMark))
+	before, after := line[:mark], line[mark+len(ignoreMark):]
+	// In inline code, a doc only speaks of such comments.
+	if bytes.Count(before, []byte("`"))%2 == 1 || len(after) > 0 && !strings.ContainsRune(": \t", rune(after[0])) {
+		return nil
+	}
+	reason, hasColon := bytes.CutPrefix(bytes.TrimSpace(after), []byte(":"))
+	var rest []byte
+	for _, closer := range []string{"-->", "*/"} {
+		if i := bytes.Index(reason, []byte(closer)); i >= 0 {
+			reason, rest = reason[:i], reason[i:]
+		}
+	}
+	if !hasColon && hasWords(reason) {
+		return nil
+	}
+	c := &Comment{alone: !hasWords(before) && !hasWords(rest)}
+	if hasWords(reason) {
+		c.Reason = strings.ToValidUTF8(string(bytes.TrimSpace(reason[:min(len(reason), maxReason)])), "")
+	}
+	return c
+}
+
+func hasWords(text []byte) bool {
+	return bytes.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// attachComments gives each candidate the comment on its line, or alone above it.
+func attachComments(candidates []*Candidate, comments []*Comment) {
+	if len(comments) == 0 {
+		return
+	}
+	byLine := map[int]*Comment{}
+	for _, c := range comments {
+		byLine[c.Line] = c
+		if c.alone {
+			byLine[c.Line+1] = c
+		}
+	}
+	for _, c := range candidates {
+		c.comment = byLine[c.Line]
+	}
+}

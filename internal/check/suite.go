@@ -1,0 +1,74 @@
+package check
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/preflight/preflight/internal/clock"
+	"github.com/preflight/preflight/internal/workspace"
+)
+
+// A Suite is the rules of one tool.
+type Suite struct {
+	// Known lists every rule id that may be named, the other tool's too, since
+	// both read one config.
+	Known     func(*workspace.Workspace) []string
+	Detectors func(context.Context, *workspace.Workspace) ([]Detector, error)
+}
+
+// Options are the choices of a run that are not about which files it reads.
+type Options struct {
+	Rules        []string // ID or ID=LEVEL
+	Since        string
+	NoHistory    bool
+	NoHeuristics bool
+	Workers      int
+	MaxFileSize  int64
+	// AllComments also looks for ignore comments in files with no candidate.
+	AllComments bool
+	// NewExemptions lets a named exemption file be absent, as it is about to be written.
+	NewExemptions bool
+}
+
+// Prepare reads all that a run needs besides the files.
+func (s Suite) Prepare(ctx context.Context, w *workspace.Workspace, options Options) (r Request, err error) {
+	r = Request{Workspace: w, Options: options}
+	if r.Now, err = clock.Now(); err != nil {
+		return r, err
+	}
+	if r.Selection, err = Select(s.Known(w), w.Config, options.Rules); err != nil {
+		return r, err
+	}
+	if r.Exemptions, err = w.Exemptions(options.NewExemptions); err != nil {
+		return r, err
+	}
+	r.Detectors, err = s.Detectors(ctx, w)
+	return r, err
+}
+
+// Run checks a workspace, and with Options.Since leaves out what that commit had.
+func (s Suite) Run(ctx context.Context, w *workspace.Workspace, options Options) (*Outcome, error) {
+	var earlier *Outcome
+	if options.Since != "" {
+		base, err := w.Base(ctx, options.Since)
+		if err == nil {
+			earlier, err = s.runOnce(ctx, base, options)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--since: %w", err)
+		}
+	}
+	outcome, err := s.runOnce(ctx, w, options)
+	if err == nil && earlier != nil {
+		outcome.without(earlier)
+	}
+	return outcome, err
+}
+
+func (s Suite) runOnce(ctx context.Context, w *workspace.Workspace, options Options) (*Outcome, error) {
+	request, err := s.Prepare(ctx, w, options)
+	if err != nil {
+		return nil, err
+	}
+	return Run(ctx, request)
+}

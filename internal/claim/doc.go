@@ -1,0 +1,118 @@
+// Package claim extracts what a text says about counts and versions, and
+// tells a claim about the present from its look-alikes. It is pure: it opens no
+// file and knows no repository. All work is in a bounded window round a hit.
+package claim
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/markup"
+)
+
+// reach is how far from a claim its context is read, in bytes.
+const reach = 240
+
+// A Doc is a decoded file. Its structure is worked out when first needed.
+type Doc struct {
+	Path string
+	Text []byte
+
+	outline        *markup.Outline
+	record         *bool
+	recordHeadings map[*markup.Heading]bool
+}
+
+// Outline returns the doc's headings and fences.
+func (d *Doc) Outline() *markup.Outline {
+	if d.outline == nil {
+		d.outline = markup.Parse(d.Path, d.Text)
+	}
+	return d.outline
+}
+
+// byteAt returns the byte at an offset, or a newline beyond either end.
+func byteAt(text []byte, offset int) byte {
+	if offset < 0 || offset >= len(text) {
+		return '\n'
+	}
+	return text[offset]
+}
+
+// LineAround returns the bounds of an offset's line, cut to reach on each side.
+func LineAround(text []byte, offset int) (start, end int) {
+	start, end = max(0, offset-reach), min(len(text), offset+reach)
+	if i := bytes.LastIndexByte(text[start:offset], '\n'); i >= 0 {
+		start += i + 1
+	}
+	if i := bytes.IndexAny(text[offset:end], "\r\n"); i >= 0 {
+		end = offset + i
+	}
+	return start, end
+}
+
+// SentenceAround returns the bounds of the sentence that holds text[from:to],
+// across wrapped lines, and cut to reach on each side.
+func SentenceAround(text []byte, from, to int) (start, end int) {
+	// A CR is not counted, so that line endings do not move the bounds.
+	start = from
+	for left := reach; start > 0 && left > 0 && !endsSentence(text, start-1); start-- {
+		if text[start-1] != '\r' {
+			left--
+		}
+	}
+	end = to
+	for left := reach; end < len(text) && left > 0 && !endsSentence(text, end); end++ {
+		if text[end] != '\r' {
+			left--
+		}
+	}
+	return start, end
+}
+
+func endsSentence(text []byte, at int) bool {
+	switch text[at] {
+	case '.', '!', '?':
+		next := at + 1
+		for next < at+4 && strings.IndexByte(`*_)"`, byteAt(text, next)) >= 0 {
+			next++
+		}
+		// The stop in "e.g. x" ends nothing.
+		return byteAt(text, next) <= ' ' && (byteAt(text, at-2) != '.' || !english.IsLetter(byteAt(text, at-1)))
+	case '\n':
+		return !wraps(text, at)
+	}
+	return false
+}
+
+// wraps reports whether the newline at an offset only breaks a paragraph's line.
+func wraps(text []byte, newline int) bool {
+	start, _ := LineAround(text, newline)
+	before := bytes.Trim(text[start:newline], " \t\r>")
+	_, end := LineAround(text, newline+1)
+	after := bytes.TrimLeft(text[newline+1:end], " \t>")
+	if len(before) == 0 || len(after) == 0 {
+		return false
+	}
+	if last := before[len(before)-1]; last == '|' || before[0] == '#' && byteAt(text, start-1) == '\n' {
+		return false
+	}
+	return !bytes.HasPrefix(before, []byte("```")) && !opensBlock(after)
+}
+
+// opensBlock reports whether a line starts an item, a row, a heading or a fence.
+func opensBlock(line []byte) bool {
+	switch first := line[0]; {
+	case first == '|' || first == '#' || first == '=':
+		return true
+	case first == '-' || first == '*' || first == '+':
+		return byteAt(line, 1) <= ' ' || first == '-'
+	case first == '`':
+		return byteAt(line, 2) == '`' && byteAt(line, 1) == '`'
+	case english.IsDigit(first):
+		rest := bytes.TrimLeft(line, "0123456789")
+		return (byteAt(rest, 0) == '.' || byteAt(rest, 0) == ')') && byteAt(rest, 1) <= ' '
+	}
+	return bytes.HasPrefix(line, []byte("│")) || bytes.HasPrefix(line, []byte("├")) || bytes.HasPrefix(line, []byte("└"))
+}

@@ -1,0 +1,83 @@
+package claim
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/markup"
+)
+
+var (
+	recordDirectories = english.Set(`changelog changelogs changeset changesets changes releases releasenotes news
+		plans adr adrs decisions decisionrecords rfcs proposals brainstorms archive archives archived blog posts
+		postmortems retros retrospectives incidents minutes meetings history versioneddocs reports audits research`)
+	// recordNames are whole file names, less their punctuation and extension.
+	recordNames = english.Set("changes history news releases whatsnew decisions done")
+	// recordWords may stand anywhere in a file's name, alone or as two words.
+	recordWords = english.Set(`changelog changelogs releasenotes releasenote plan adr rfc proposal postmortem
+		retrospective decisionlog decisionrecord worklog devlog`)
+	datedName = regexp.MustCompile(`(^|\D)20\d\d[-_./]?(0[1-9]|1[0-2])([-_./]?[0-3]\d)?(\D|$)|(^|[-_/])v?\d+\.\d+(\.\d+)?([-_/]|$)`)
+)
+
+// IsRecord reports whether a path is a record of the past: a changelog, release
+// notes, a plan, a decision record, or a file named for a date or a version.
+func IsRecord(name string) bool {
+	name = strings.TrimSuffix(name, path.Ext(name))
+	segments := strings.Split(name, "/")
+	for _, directory := range segments[:len(segments)-1] {
+		if recordDirectories[strings.Join(english.Words(directory), "")] {
+			return true
+		}
+	}
+	words := english.Words(segments[len(segments)-1])
+	for i, word := range words {
+		if recordWords[word] || recordWords[word+nth(words, i+1)] {
+			return true
+		}
+	}
+	return recordNames[strings.Join(words, "")] || strings.ContainsAny(name, "0123456789") && datedName.MatchString(name)
+}
+
+var (
+	// A bare "1.2.3 Access control" numbers a section, so there a version needs its v.
+	headingVersion = regexp.MustCompile(`(?i)\b(v|version |release )\d+\.\d+|[a-z(\[>*]\s*\d+\.\d+\.\d+|^\W*\d+\.\d+(\.\d+)?\S*(\s*$|\s+[^a-z\s])`)
+	recordHeading  = regexp.MustCompile(`(?i)change ?log|release notes|(version|release|revision|change) history|what.{1,3}s new|recent (changes|updates)|^\W*history\W*$`)
+	leadingVersion = regexp.MustCompile(`(?i)^\W*(v|version |release )?\d+\.\d`)
+	presentWords   = english.Set("current currently")
+	// recordHeadingWords spare most headings the regexp.
+	recordHeadingWords = english.Set("changelog log notes history new changes updates")
+)
+
+func (d *Doc) inRecordSection(offset int) bool {
+	for heading := range d.Outline().Above(offset) {
+		isRecord, known := d.recordHeadings[heading]
+		if !known {
+			if d.recordHeadings == nil {
+				d.recordHeadings = map[*markup.Heading]bool{}
+			}
+			isRecord = headsRecord(heading)
+			d.recordHeadings[heading] = isRecord
+		}
+		if isRecord {
+			return true
+		}
+	}
+	return false
+}
+
+func headsRecord(h *markup.Heading) bool {
+	words := english.Words(h.Title)
+	if english.AnyIn(words, presentWords) {
+		return false
+	}
+	if english.AnyIn(words, recordHeadingWords) && recordHeading.MatchString(h.Title) || hasDate([]byte(h.Title)) {
+		return true
+	}
+	// "# Tool v1.2" titles a living doc, where "## v1.2" opens a release's notes.
+	if h.IsTitle && !leadingVersion.MatchString(h.Title) {
+		return false
+	}
+	return strings.Contains(h.Title, ".") && headingVersion.MatchString(h.Title)
+}

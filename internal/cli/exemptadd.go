@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/exempt"
+	"github.com/preflight/preflight/internal/check"
+	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/plain"
+	"github.com/preflight/preflight/internal/workspace"
+)
+
+// exemptionDays is how long an exemption lasts unless --expires says otherwise.
+const exemptionDays = 90
+
+type exemptAdd struct {
+	*exemptCommands
+	reason, expires string
+	all             bool
+}
+
+func (e *exemptCommands) addCommand(tool string) *cobra.Command {
+	a := &exemptAdd{exemptCommands: e}
+	cmd := &cobra.Command{
+		Use:   "add PATH:LINE... --reason TEXT",
+		Short: "Accept the findings on a line, or all of today's",
+		Example: fmt.Sprintf("  %s exempt add README.md:12 --reason \"describes another project\"\n"+
+			"  %[1]s exempt add --all --reason \"found when we adopted %[1]s\"", tool),
+		RunE: func(cmd *cobra.Command, places []string) error {
+			if a.reason = strings.TrimSpace(a.reason); a.reason == "" {
+				return errors.New("an exemption needs --reason; say why the line is right")
+			}
+			if a.all == (len(places) > 0) {
+				return errors.New("give PATH:LINE as a finding shows it, or --all, but not both")
+			}
+			return e.flags.In(cmd, nil, func(ctx context.Context, w *workspace.Workspace) error { return a.run(ctx, cmd, w, places) })
+		},
+	}
+	cmd.Flags().StringVar(&a.reason, "reason", "", "`TEXT` that says why the line is right")
+	cmd.Flags().StringVar(&a.expires, "expires", "", "the last `DATE` on which it holds, as YYYY-MM-DD (default: in 90 days)")
+	cmd.Flags().BoolVar(&a.all, "all", false, "accept every error and warning; when these expire they come back as warnings")
+	return cmd
+}
+
+func (a *exemptAdd) run(ctx context.Context, cmd *cobra.Command, w *workspace.Workspace, places []string) error {
+	options := a.flags.How
+	options.NewExemptions = true
+	request, err := a.suite.Prepare(ctx, w, options)
+	if err != nil {
+		return err
+	}
+	model, err := a.model(request.Now)
+	if err != nil {
+		return err
+	}
+	// A named line may be renewed, so its present entry must not hide it.
+	listed := request.Exemptions
+	if !a.all {
+		request.Exemptions = &exempt.List{}
+	}
+	outcome, err := check.Run(ctx, request)
+	if err != nil {
+		return err
+	}
+	if err := Conclude(cmd, outcome); err != nil {
+		return err
+	}
+	findings, err := a.choose(w, outcome, places)
+	if err != nil {
+		return err
+	}
+	added := &exempt.List{}
+	for _, f := range findings {
+		model.Path, model.PatternID, model.LineHash = f.Path, f.Rule, f.LineHash
+		// --all is for adoption. It must not quietly renew what a person once judged.
+		if old, found := listed.Find(f.Path, f.Rule, f.LineHash); !a.all || !found || old.Bulk {
+			added.Add(model)
+		}
+	}
+	entries := added.Entries()
+	if len(entries) == 0 {
+		return PrintLines(cmd, "nothing to accept: there is no new error or warning")
+	}
+	if err := w.UpdateExemptions(func(list *exempt.List) bool { list.Add(entries...); return true }); err != nil {
+		return err
+	}
+	return PrintLines(cmd, fmt.Sprintf("wrote %s to %s, until %s", plain.Plural(len(entries), "exemption"), w.ExemptionsName(), model.Expires))
+}
+
+// model returns what all the new entries share.
+func (a *exemptAdd) model(now time.Time) (exempt.Entry, error) {
+	entry := exempt.Entry{Reason: a.reason, Bulk: a.all, AcceptedOn: now.Format(time.DateOnly), Expires: a.expires}
+	if a.expires == "" {
+		entry.Expires = now.AddDate(0, 0, exemptionDays).Format(time.DateOnly)
+	}
+	if _, err := time.Parse(time.DateOnly, entry.Expires); err != nil {
+		return entry, fmt.Errorf("--expires: %q is not a date; write it as YYYY-MM-DD", a.expires)
+	}
+	if entry.Expired(now) {
+		return entry, fmt.Errorf("--expires: %s is in the past; give a date from %s on", a.expires, entry.AcceptedOn)
+	}
+	return entry, nil
+}
+
+func (a *exemptAdd) choose(w *workspace.Workspace, outcome *check.Outcome, places []string) ([]finding.Finding, error) {
+	if a.all {
+		return slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool { return f.Level == finding.Note }), nil
+	}
+	var chosen []finding.Finding
+	for _, place := range places {
+		path, line, err := ParsePlace(w, place)
+		if err != nil {
+			return nil, err
+		}
+		before := len(chosen)
+		for _, f := range outcome.Findings {
+			if f.Path == path && f.Line == line {
+				chosen = append(chosen, f)
+			}
+		}
+		if len(chosen) == before {
+			return nil, fmt.Errorf("%s:%d has no finding to accept; give the path and line that a finding shows", path, line)
+		}
+	}
+	return chosen, nil
+}
+
+// ParsePlace reads PATH:LINE, or PATH:LINE:COLUMN as a report prints it.
+func ParsePlace(w *workspace.Workspace, place string) (path string, line int, err error) {
+	path = strings.TrimSuffix(place, ":")
+	for range 2 {
+		colon := strings.LastIndexByte(path, ':')
+		n, err := strconv.Atoi(path[colon+1:])
+		if colon < 0 || err != nil || n < 1 {
+			break
+		}
+		path, line = path[:colon], n
+	}
+	if line == 0 {
+		return "", 0, fmt.Errorf("%q is not a place; write PATH:LINE, as in README.md:12", place)
+	}
+	path, err = w.Locate(path)
+	return path, line, err
+}

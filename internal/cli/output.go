@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/preflight/preflight/internal/plain"
+)
+
+// Print sends what write produces to stdout. A reader that has gone away is no
+// error; a full disk is.
+func Print(cmd *cobra.Command, write func(io.Writer) error) error {
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+	err := write(out)
+	if err == nil {
+		err = out.Flush()
+	}
+	if err != nil && !errors.Is(err, syscall.EPIPE) {
+		return fmt.Errorf("cannot write the output: %w", err)
+	}
+	return nil
+}
+
+// PrintLines prints lines that may hold scanned text.
+func PrintLines(cmd *cobra.Command, lines ...string) error {
+	return Print(cmd, func(w io.Writer) error {
+		for _, line := range lines {
+			if _, err := fmt.Fprintln(w, plain.Terminal(line)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// PrintJSON prints one indented document.
+func PrintJSON[T any](cmd *cobra.Command, document T) error {
+	return Print(cmd, func(w io.Writer) error {
+		encoder := plain.NewJSONEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(document)
+	})
+}
+
+// CheckFormat refuses a --format that a command does not have.
+func CheckFormat(format string, formats ...string) error {
+	if !slices.Contains(formats, format) {
+		return fmt.Errorf("--format: %q is not a format of this command; use %s", format, strings.Join(formats, " or "))
+	}
+	return nil
+}
+
+// Columns lines up rows of cells.
+func Columns(rows [][]string) []string {
+	var widths []int
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], len([]rune(cell)))
+		}
+	}
+	lines := make([]string, len(rows))
+	for n, row := range rows {
+		var line strings.Builder
+		for i, cell := range row {
+			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+		}
+		lines[n] = strings.TrimRight(line.String(), " ")
+	}
+	return lines
+}
+
+func wantsColour() bool {
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd()))
+}

@@ -1,0 +1,92 @@
+// Package preflight wires the flags and subcommands of the preflight command.
+package preflight
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/preflight/preflight/internal/check"
+	"github.com/preflight/preflight/internal/cli"
+	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/suite"
+	"github.com/preflight/preflight/internal/workspace"
+)
+
+// Main runs the command and returns its exit code.
+func Main() int { return cli.Main(rootCommand()) }
+
+type scanCommand struct {
+	cli.ScanFlags
+	report    cli.ReportFlags
+	listFiles bool
+}
+
+func rootCommand() *cobra.Command {
+	s := &scanCommand{}
+	cmd := &cobra.Command{
+		Use:   "preflight [PATH...]",
+		Short: "Find claims in docs that the repository has made false",
+		Long: "preflight finds claims in docs that the repository has made false. It needs no config.\n" +
+			"PATH narrows what is scanned, never where facts come from.\n\n" +
+			"It exits 0 if nothing fails, 1 if a finding does, and 2 if it could not check.",
+		Example: `  preflight                      # check this repository
+  preflight --staged             # check what is about to be committed
+  preflight --since origin/main  # report only what this branch made stale
+  preflight --format sarif > preflight.sarif`,
+		Args: cobra.ArbitraryArgs,
+		RunE: s.run,
+	}
+	addScanFlags(cmd, &s.ScanFlags)
+	s.report.Add(cmd.Flags())
+	cmd.Flags().BoolVar(&s.listFiles, "files", false, "print the files that would be scanned")
+
+	exemptFlags := &cli.ScanFlags{}
+	exempt := cli.ExemptCommand("preflight", suite.Claims, exemptFlags)
+	exemptFlags.AddTree(exempt.PersistentFlags())
+	exemptFlags.AddEvidence(exempt.PersistentFlags())
+	cmd.AddCommand(briefCommand(), factsCommand(), initCommand(), exempt)
+	return cmd
+}
+
+func addScanFlags(cmd *cobra.Command, f *cli.ScanFlags) {
+	f.AddRoot(cmd.Flags())
+	f.AddTree(cmd.Flags())
+	f.AddScan(cmd.Flags())
+	f.AddEvidence(cmd.Flags())
+	cmd.Flags().StringVar(&f.How.Since, "since", "", "report only findings that commit `REV` did not have")
+}
+
+func (s *scanCommand) run(cmd *cobra.Command, paths []string) error {
+	if err := s.report.Check(); err != nil {
+		return err
+	}
+	return s.In(cmd, paths, func(ctx context.Context, w *workspace.Workspace) error {
+		if s.listFiles {
+			return cli.PrintFiles(ctx, cmd, suite.Claims, w, s.How)
+		}
+		outcome, err := scan(ctx, w, s.How)
+		if err != nil {
+			return err
+		}
+		return s.report.Print(cmd, w.Config, outcome)
+	})
+}
+
+// scan runs the rules, and says so if it had to do without history.
+func scan(ctx context.Context, w *workspace.Workspace, options check.Options) (*check.Outcome, error) {
+	outcome, err := suite.Claims.Run(ctx, w, options)
+	if err != nil || options.NoHistory {
+		return outcome, err
+	}
+	const wayOut = ", or pin the facts with `preflight init`"
+	switch outcome.History {
+	case finding.ShallowHistory:
+		outcome.Notices = append(outcome.Notices, "this clone is shallow, so warnings stand in for proof; "+
+			"fetch the history (`git fetch --unshallow`, or `fetch-depth: 0` in CI)"+wayOut)
+	case finding.NoHistory:
+		outcome.Notices = append(outcome.Notices, "there is no git history, so warnings stand in for proof; "+
+			"fetch or commit the history"+wayOut)
+	}
+	return outcome, nil
+}

@@ -1,0 +1,32 @@
+package english
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Words splits a text into lower-case runs of letters and digits.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+}
+
+// AnyIn reports whether one of the words is in the set.
+func AnyIn(words []string, set map[string]bool) bool {
+	for _, word := range words {
+		if set[word] {
+			return true
+		}
+	}
+	return false
+}
+
+// IsDigit reports whether b is an ASCII digit.
+func IsDigit(b byte) bool { return b-'0' < 10 }
+
+// IsLetter reports whether b is an ASCII letter.
+func IsLetter(b byte) bool { return (b|0x20)-'a' < 26 }
+
+// IsAlnum reports whether b is an ASCII letter or digit.
+func IsAlnum(b byte) bool { return IsLetter(b) || IsDigit(b) }

@@ -1,0 +1,236 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/glob"
+)
+
+// A Glob defines a collection by the paths of its members. It looks at names
+// alone, so it can be counted in any tree, past ones too.
+type Glob struct {
+	// Base is the literal directory that holds every member, with its trailing
+	// slash, or "" for the root.
+	Base string
+
+	pattern  string // below Base, with no trailing slash
+	depth    int    // segments in pattern, or 0 if it has a **
+	needle   string // text that every member's path holds
+	files    bool
+	dirs     bool
+	excludes *glob.Set
+	// keeps, if set, is given the path below the first shard segments.
+	keeps func(below string) bool
+	shard int
+}
+
+// newGlob reads a pattern below base. A trailing slash asks for directories.
+func newGlob(base, pattern string) *Glob {
+	g := &Glob{Base: base}
+	g.pattern, g.dirs = strings.CutSuffix(pattern, "/")
+	g.files = !g.dirs
+	segments := strings.Split(g.pattern, "/")
+	if !strings.Contains(g.pattern, "**") && !strings.Contains(g.pattern, "{") {
+		g.depth = len(segments)
+		g.dirs = g.dirs || path.Ext(segments[g.depth-1]) == ""
+	}
+	for _, segment := range segments {
+		if !isPattern(segment) && len(segment) > len(g.needle) && !strings.Contains(g.pattern, "{") {
+			g.needle = segment
+		}
+	}
+	return g
+}
+
+func isPattern(segment string) bool { return strings.ContainsAny(segment, `*?[{\`) }
+
+// parseGlob splits a configured glob at its first wildcard.
+func parseGlob(text string, exclude []string) (*Glob, error) {
+	base, pattern := doublestar.SplitPattern(strings.TrimSuffix(text, "/"))
+	if strings.HasSuffix(text, "/") {
+		pattern += "/"
+	}
+	g := newGlob(directoryPrefix(base), pattern)
+	// An exclusion may be written from the root, or from the base.
+	below := make([]string, len(exclude))
+	for i, pattern := range exclude {
+		below[i] = pattern
+		if rest, ok := strings.CutPrefix(strings.TrimPrefix(pattern, "/"), g.Base); ok && g.Base != "" {
+			below[i] = "/" + rest
+		}
+	}
+	var err error
+	g.excludes, err = glob.Compile(below)
+	return g, err
+}
+
+// directoryPrefix turns a directory into the prefix of the paths below it.
+func directoryPrefix(dir string) string {
+	if dir == "." || dir == "" {
+		return ""
+	}
+	return dir + "/"
+}
+
+// MovedTo returns the same definition under another base.
+func (g *Glob) MovedTo(base string) *Glob {
+	moved := *g
+	moved.Base = base
+	return &moved
+}
+
+// Member returns the member that a file is, or lies in, as a path below Base.
+func (g *Glob) Member(file string) (string, bool) {
+	member, ok := g.match(file)
+	if !ok || g.excludes.Match(file[len(g.Base):]) {
+		return "", false
+	}
+	if g.keeps != nil {
+		below := member
+		for range g.shard {
+			_, below, _ = strings.Cut(below, "/")
+		}
+		return member, g.keeps(below)
+	}
+	return member, true
+}
+
+func (g *Glob) match(file string) (string, bool) {
+	below, ok := strings.CutPrefix(file, g.Base)
+	if !ok || !strings.Contains(below, g.needle) {
+		return "", false
+	}
+	depth := 1
+	for i := range len(below) {
+		if below[i] != '/' {
+			continue
+		}
+		if g.dirs && (g.depth == 0 || g.depth == depth) && doublestar.MatchUnvalidated(g.pattern, below[:i]) {
+			return below[:i], true
+		}
+		depth++
+	}
+	return below, g.files && (g.depth == 0 || g.depth == depth) && doublestar.MatchUnvalidated(g.pattern, below)
+}
+
+// Members returns the sorted members among sorted files.
+func (g *Glob) Members(files []string) []string {
+	var members []string
+	for _, file := range Under(files, g.Base) {
+		if member, ok := g.Member(file); ok && (len(members) == 0 || members[len(members)-1] != member) {
+			members = append(members, member)
+		}
+	}
+	slices.Sort(members)
+	return slices.Compact(members)
+}
+
+// LeftOut returns what the pattern matches but is no member, such as a README.
+func (g *Glob) LeftOut(files []string) []string {
+	var names []string
+	for _, file := range Under(files, g.Base) {
+		if member, matches := g.match(file); matches {
+			if _, ok := g.Member(file); !ok {
+				names = append(names, escape(g.Base+member))
+			}
+		}
+	}
+	return slices.Compact(names)
+}
+
+// String writes the glob as the config would.
+func (g *Glob) String() string {
+	if !g.files {
+		return escape(g.Base) + g.pattern + "/"
+	}
+	return escape(g.Base) + g.pattern
+}
+
+var escape = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
+
+// directory names where the members are: "plugins/*/skills/".
+func (g *Glob) directory() string {
+	segments := strings.Split(g.pattern, "/")
+	segments = segments[:len(segments)-1]
+	for len(segments) > 0 && isPattern(segments[len(segments)-1]) {
+		segments = segments[:len(segments)-1]
+	}
+	if dir := g.Base + directoryPrefix(strings.Join(segments, "/")); dir != "" {
+		return dir
+	}
+	return g.String()
+}
+
+// MemberName is what people call a member: "deploy" for deploy/SKILL.md.
+func (g *Glob) MemberName(member string) string {
+	if dir := path.Dir(member); dir != "." && g.files && !isPattern(path.Base(g.pattern)) {
+		return path.Base(dir)
+	}
+	name := path.Base(member)
+	if stem := strings.TrimSuffix(name, path.Ext(name)); g.files && stem != "" {
+		return stem
+	}
+	return name
+}
+
+// Under returns the part of a sorted list of paths that has the prefix.
+func Under(sorted []string, prefix string) []string {
+	start, _ := slices.BinarySearch(sorted, prefix)
+	sorted = sorted[start:]
+	end, _ := slices.BinarySearchFunc(sorted, prefix, func(file, prefix string) int {
+		if strings.HasPrefix(file, prefix) {
+			return -1
+		}
+		return 1
+	})
+	return sorted[:end]
+}
+
+var (
+	furnitureNames = english.Set("readme index contributing license licence changelog mod doc conftest test tests testdata fixtures")
+	agentFiles     = english.Set("CLAUDE.md AGENTS.md GEMINI.md")
+	templateWords  = english.Set("template templates")
+)
+
+// isMember leaves out what stands among members without being one: READMEs,
+// indexes, tests, hidden files, and templates unless those are being counted.
+func isMember(noun string) func(below string) bool {
+	return func(below string) bool {
+		for segment := range strings.SplitSeq(below, "/") {
+			lower := strings.ToLower(segment)
+			stem, _, _ := strings.Cut(lower, ".")
+			if isScaffold(noun, segment) || furnitureNames[stem] || agentFiles[segment] || strings.HasPrefix(stem, "readme") ||
+				strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") ||
+				strings.Contains(lower, ".test.") || strings.Contains(lower, ".spec.") {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// isMarked is isMember where a marker file vouches for the member, so that a
+// skill may be called "test".
+func isMarked(noun string) func(below string) bool {
+	return func(below string) bool {
+		return !slices.ContainsFunc(strings.Split(below, "/"), func(segment string) bool { return isScaffold(noun, segment) })
+	}
+}
+
+func isScaffold(noun, name string) bool {
+	if name[0] == '.' || name[0] == '_' {
+		return true
+	}
+	if noun == "templates" || !strings.Contains(name, "mplate") && !strings.Contains(name, "MPLATE") {
+		return false
+	}
+	// "agent-template.md" is a blank form, where "github-actions-templates" is a member.
+	words := english.Words(strings.TrimSuffix(name, path.Ext(name)))
+	words = slices.DeleteFunc(words, func(word string) bool { return word == english.Singular(noun) })
+	return len(words) == 1 && templateWords[words[0]]
+}

@@ -1,0 +1,114 @@
+package facts
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Noun is something that docs count, and every place that may hold it.
+type Noun struct {
+	Name      string
+	Spellings []string // plurals; the first is Name
+	// index is built when a claim first needs it.
+	index func() *placeIndex
+}
+
+// A place is a directory or a manifest, with the ways to count it.
+type place struct {
+	dir string // with its trailing slash
+	// scope is the prefix of the docs that it belongs to.
+	scope string
+	// A local place is a shard, a decoy or a part: it stands only for docs in
+	// its scope, or for a claim that names its label.
+	local    bool
+	label    string
+	readings []*Collection // the primary first
+}
+
+func (p *place) size() int { return p.readings[0].Size() }
+
+type placeIndex struct {
+	general []*place // largest first
+	byScope map[string][]*place
+	byLabel map[string][]*place
+}
+
+// maxGeneral bounds the far-off places that a claim is held against: with
+// enough of them, one would agree by chance.
+const maxGeneral = 3
+
+func newNoun(spellings []string, find func() []*place) *Noun {
+	return &Noun{Name: spellings[0], Spellings: spellings, index: sync.OnceValue(func() *placeIndex {
+		places := find()
+		slices.SortStableFunc(places, func(a, b *place) int { return b.size() - a.size() })
+		index := &placeIndex{byScope: map[string][]*place{}, byLabel: map[string][]*place{}}
+		for _, p := range places {
+			if p.scope != "" {
+				index.byScope[p.scope] = append(index.byScope[p.scope], p)
+			}
+			if p.label != "" {
+				index.byLabel[p.label] = append(index.byLabel[p.label], p)
+			}
+			if !p.local && (len(index.general) < maxGeneral || p.scope == "") {
+				index.general = append(index.general, p)
+			}
+		}
+		return index
+	})}
+}
+
+// Collections returns the likeliest count of each place that stands for the
+// whole repository, the largest first.
+func (n *Noun) Collections() []*Collection {
+	var collections []*Collection
+	for _, p := range n.index().general {
+		collections = append(collections, p.readings[0])
+	}
+	return collections
+}
+
+// Candidates returns the collections that a claim in a doc may speak of, the
+// likeliest first. mentions are the lower-case names that stand near the claim.
+func (n *Noun) Candidates(doc string, mentions func() []string) []*Collection {
+	index := n.index()
+	var places []*place
+	if len(index.byLabel) > 0 {
+		for _, name := range mentions() {
+			named := index.byLabel[name]
+			places = append(places, named[:min(len(named), maxGeneral)]...)
+		}
+	}
+	named := len(places)
+	for dir := path.Dir(doc); dir != "."; dir = path.Dir(dir) {
+		places = append(places, index.byScope[dir+"/"]...)
+	}
+	places = append(places, index.general...)
+	// A name nearby makes a place possible, not likely.
+	places = append(places[named:], places[:named]...)
+	var candidates []*Collection
+	for i, p := range places {
+		if !slices.Contains(places[:i], p) {
+			candidates = append(candidates, p.readings...)
+		}
+	}
+	return candidates
+}
+
+// Holds reports whether a doc is one of the collection's members, or part of one.
+func (c *Collection) Holds(doc string) bool {
+	if c.Glob == nil || !strings.HasPrefix(doc, c.Glob.Base) {
+		return false
+	}
+	below := doc[len(c.Glob.Base):]
+	for name := below; name != "."; name = path.Dir(name) {
+		if _, found := slices.BinarySearch(c.Members, name); found {
+			return true
+		}
+		if _, found := slices.BinarySearch(c.Members, name+"/"+path.Base(c.Glob.pattern)); found {
+			return true
+		}
+	}
+	return false
+}

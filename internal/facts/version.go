@@ -1,0 +1,158 @@
+package facts
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/preflight/preflight/internal/semver"
+	"github.com/preflight/preflight/internal/tree"
+)
+
+// A Version is the version of the project, or of one package in it.
+type Version struct {
+	semver.Version
+	Name  string
+	Value string // as written, without its v
+	// Field is where it is kept. It is nil for a release tag.
+	Field       *Field
+	Tag, Commit string
+	Configured  bool
+
+	scope string
+	names []string
+}
+
+// Source names where the version is kept.
+func (v *Version) Source() string {
+	if v.Field == nil {
+		return "the newest release tag"
+	}
+	return v.Field.File
+}
+
+func (s *Set) discoverVersions(t *tree.Tree, manifests []*manifest) {
+	scopes := map[string]bool{}
+	for _, m := range manifests {
+		name := m.file
+		if len(m.names) > 0 {
+			name = m.names[0]
+		}
+		if s.addVersion(&Version{Name: name, Value: m.version, Field: m.field, scope: scopeOf(m.file), names: m.names}) {
+			scopes[scopeOf(m.file)] = true
+		}
+	}
+	// Where a manifest holds the version, a README's header is a claim about it.
+	for _, file := range t.Files() {
+		if path.Base(file) != "README.md" || scopes[""] || scopes[scopeOf(file)] || isBelow(file, decoyDirectories) {
+			continue
+		}
+		if head, err := readText(t, file, headerBytes); err == nil {
+			for _, v := range HeaderVersions(file, []byte(head)) {
+				s.addVersion(v)
+			}
+		}
+	}
+}
+
+// addVersion reports whether v is a real version, and adds it unless the config has it.
+func (s *Set) addVersion(v *Version) bool {
+	var ok bool
+	// 0.0.0 stands in where releases are numbered somewhere else.
+	if v.Version, ok = semver.Parse(v.Value); !ok || strings.HasPrefix(v.Value, "0.0.0") {
+		return false
+	}
+	v.Value = strings.TrimLeft(v.Value, "vV")
+	for _, other := range s.Versions {
+		if !other.Configured {
+			break
+		}
+		if strings.EqualFold(other.Name, v.Name) || other.Field.File == v.Field.File && other.Value == v.Value {
+			other.names = append(other.names, v.names...)
+			return true
+		}
+	}
+	s.Versions = append(s.Versions, v)
+	return true
+}
+
+// headerBytes is how far into a doc its header may stand.
+const headerBytes = 2048
+
+var headerLine = regexp.MustCompile("^\\*\\*((?:\\w+ ){0,2}Version)(?::\\*\\*|\\*\\*:)\\s*`?v?(\\d[\\w.+-]*\\w)")
+
+// HeaderVersions returns the "**Version:** 1.2.3" lines at the top of a doc.
+func HeaderVersions(file string, doc []byte) []*Version {
+	var versions []*Version
+	for line := range strings.Lines(string(doc[:min(len(doc), headerBytes)])) {
+		if !strings.HasPrefix(line, "**") || !strings.Contains(line, "Version") {
+			continue
+		}
+		match := headerLine.FindStringSubmatch(line)
+		if match == nil {
+			continue
+		}
+		if parsed, ok := semver.Parse(match[2]); ok {
+			versions = append(versions, &Version{
+				Version: parsed, Value: match[2], Name: file + " " + match[1], scope: scopeOf(file),
+				Field: &Field{File: file, Pattern: headerPattern(match[1])},
+			})
+		}
+	}
+	return versions
+}
+
+var headerPatterns sync.Map // label → *regexp.Regexp
+
+func headerPattern(label string) *regexp.Regexp {
+	if known, ok := headerPatterns.Load(label); ok {
+		return known.(*regexp.Regexp)
+	}
+	pattern := regexp.MustCompile(`(?m)^\*\*` + label + "[:*]{3}\\s*`?v?(\\d[\\w.+-]*\\w)")
+	headerPatterns.Store(label, pattern)
+	return pattern
+}
+
+func releasesOf(ctx context.Context, source Source) func() ([]*Version, error) {
+	return sync.OnceValues(func() ([]*Version, error) {
+		// Tags belong to the whole repository, not to a directory of it.
+		if source.Commit == "" || source.Repo.Dir != source.Repo.TopLevel {
+			return nil, nil
+		}
+		tags, err := source.Repo.Tags(ctx, source.Commit)
+		var releases []*Version
+		for _, tag := range tags {
+			if parsed, ok := semver.Parse(tag.Name); ok && parsed.Pre == "" {
+				value := strings.TrimLeft(tag.Name, "vV")
+				releases = append(releases, &Version{Version: parsed, Name: "release", Value: value, Tag: tag.Name, Commit: tag.Commit})
+			}
+		}
+		slices.SortStableFunc(releases, func(a, b *Version) int { return b.Compare(a.Version) })
+		return releases, err
+	})
+}
+
+// VersionsFor returns the versions that a claim in a doc may speak of, the
+// likeliest first. name is the package that the claim names, or "".
+func (s *Set) VersionsFor(doc, name string) []*Version {
+	var named, near, far []*Version
+	for _, v := range s.Versions {
+		switch {
+		case name != "" && (slices.Contains(v.names, name) || strings.EqualFold(v.Name, name)):
+			named = append(named, v)
+		case strings.HasPrefix(doc, v.scope):
+			near = append(near, v)
+		default:
+			far = append(far, v)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b *Version) int { return len(b.scope) - len(a.scope) })
+	// In a repository of many packages, the others would agree by chance.
+	if len(named) > 0 {
+		return append(named, slices.DeleteFunc(near, func(v *Version) bool { return len(v.names) > 0 && v.scope != named[0].scope })...)
+	}
+	return append(near, far[:min(len(far), maxGeneral)]...)
+}

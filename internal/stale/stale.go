@@ -1,0 +1,78 @@
+// Package stale holds the rules for counts and versions: it sets each claim
+// beside the facts that it may speak of, and asks history for proof.
+package stale
+
+import (
+	"path"
+	"strings"
+
+	"github.com/preflight/preflight/internal/check"
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/glob"
+)
+
+const (
+	countLevels = " It is an error if git shows that the count was true when written, or if it gives the total of a " +
+		"configured collection; a warning if it is near the real size or plainly worded as the total; else a note."
+	countHelp = "Correct the number, or drop it from the sentence. If it counts something else, run `preflight exempt add PATH:LINE --reason TEXT`."
+)
+
+var (
+	skillCount = finding.Rule{
+		ID: "PF-01", Title: "Stated number of skills differs from the repository",
+		Description: "A doc gives a number of skills, and the repository holds another." + countLevels, Help: countHelp,
+	}
+	ruleCount = finding.Rule{
+		ID: "PF-02", Title: "Stated number of rules differs from the repository",
+		Description: "A doc gives a number of rules, and the repository holds another." + countLevels, Help: countHelp,
+	}
+	otherCount = finding.Rule{
+		ID: "PF-03", Title: "Stated count differs from its collection",
+		Description: "A doc gives the size of a collection, such as agents or plugins, and the repository holds another number." + countLevels,
+		Help:        countHelp,
+	}
+	currentVersion = finding.Rule{
+		ID: "PF-04", Title: "Version said to be current is not",
+		Description: "A doc, badge or install line gives a version as the current one, and no manifest, version file or " +
+			"newest release tag agrees. It is an error if git shows that it was right when written, or if it speaks of a " +
+			"configured version; a warning if it is plainly about this project; else a note.",
+		Help: "Correct the version, or drop it from the sentence. If it is another project's, run `preflight exempt add PATH:LINE --reason TEXT`.",
+	}
+)
+
+// Rules lists the rules of this package.
+var Rules = []finding.Rule{skillCount, ruleCount, otherCount, currentVersion}
+
+// sources says where claims are read: prose, what the config includes, and the
+// descriptions in manifests.
+type sources struct{ included *glob.Set }
+
+func (s sources) reads(name string) bool {
+	return claim.IsProse(name) || claim.IsManifest(name) || s.included.Match(name)
+}
+
+// within returns a test for the offsets of a doc at which a claim counts.
+func (s sources) within(doc *claim.Doc) func(offset int) bool {
+	if !claim.IsManifest(doc.Path) || s.included.Match(doc.Path) {
+		return func(int) bool { return true }
+	}
+	return claim.Descriptions(doc.Text).Contain
+}
+
+// heuristic returns h, unless the run has turned heuristics off.
+func heuristic(f *check.File, h claim.Heuristic) claim.Heuristic {
+	if !f.Heuristics {
+		return ""
+	}
+	return h
+}
+
+var frontDocs = english.Set("readme claude agents gemini contributing index overview architecture")
+
+// describesProject reports whether a doc is one in which a project sums itself up.
+func describesProject(name string) bool {
+	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
+	return frontDocs[stem] || claim.IsManifest(name) || !strings.Contains(name, "/")
+}

@@ -1,0 +1,207 @@
+package stale
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/history"
+)
+
+// A saying is a claim, less its place: what can be found again in an older
+// revision of its doc.
+type saying struct {
+	// figure is the same for claims that say the same: "skills=8".
+	figure   string
+	sentence string
+	// distinctive is set where the figure would hardly stand twice in a doc by
+	// chance, so that it is the same claim however the sentence was reworded.
+	distinctive bool
+}
+
+func sentenceOf(text []byte, start, end int) string {
+	from, to := claim.SentenceAround(text, start, end)
+	return strings.Join(english.Words(string(text[from:to])), " ")
+}
+
+// sayings holds the sentences of one revision of a doc, by figure.
+type sayings map[string]*sentences
+
+type sentences struct {
+	set   map[string]bool
+	first []string
+}
+
+// maxCompared bounds the sentences with one figure that are tried as an
+// earlier wording of another.
+const maxCompared = 32
+
+func (s sayings) add(figure, sentence string) {
+	all := s[figure]
+	if all == nil {
+		all = &sentences{set: map[string]bool{}}
+		s[figure] = all
+	}
+	if !all.set[sentence] && len(all.first) < maxCompared {
+		all.first = append(all.first, sentence)
+	}
+	all.set[sentence] = true
+}
+
+// likeness is the share of the shorter sentence's words that both have.
+func likeness(a, b string) float64 {
+	first, second := english.Set(a), english.Set(b)
+	shared := 0
+	for word := range first {
+		if second[word] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, min(len(first), len(second))))
+}
+
+// A tracer follows claims back through the revisions of their doc.
+type tracer struct {
+	extract func(*claim.Doc) sayings
+	// Candidates arrive doc by doc, so only one doc's revisions are kept.
+	doc   string
+	cache map[string]sayings // by blob
+}
+
+// A trail is one claim's way back.
+type trail struct {
+	*tracer
+	timeline  *history.Timeline
+	revisions []history.Revision
+	said      saying
+	present   sayings // all that the doc says now
+}
+
+func (t *tracer) follow(timeline *history.Timeline, doc string, said saying, present sayings) *trail {
+	if t.doc != doc {
+		t.doc, t.cache = doc, map[string]sayings{}
+	}
+	return &trail{t, timeline, timeline.Lineage(doc), said, present}
+}
+
+func (t *trail) sayingsOf(revision int) (sayings, error) {
+	r := t.revisions[revision]
+	if t.cache[r.Blob] == nil {
+		content, err := t.timeline.Read(r)
+		if err != nil {
+			return nil, err
+		}
+		t.cache[r.Blob] = t.extract(&claim.Doc{Path: r.Path, Text: content})
+	}
+	return t.cache[r.Blob], nil
+}
+
+// madeIn reports whether a revision of the doc makes the claim.
+func (t *trail) madeIn(revision int) (bool, error) {
+	if revision < 0 {
+		return false, nil
+	}
+	old, err := t.sayingsOf(revision)
+	then := old[t.said.figure]
+	if err != nil || then == nil {
+		return false, err
+	}
+	now := t.present[t.said.figure]
+	return then.set[t.said.sentence] || slices.ContainsFunc(then.first, func(sentence string) bool {
+		// A sentence that the doc still has is another claim, not this one's old wording.
+		if now != nil && now.set[sentence] {
+			return false
+		}
+		return t.said.distinctive || likeness(sentence, t.said.sentence) >= 0.6
+	}), nil
+}
+
+// written returns the revision in which the claim was written, given a commit
+// at which it may have stood. It is -1 if the claim has not stood since then.
+func (t *trail) written(by int) (int, error) {
+	latest := history.At(t.revisions, by)
+	for _, revision := range []int{latest, len(t.revisions) - 1} {
+		if made, err := t.madeIn(revision); err != nil || !made {
+			return -1, err
+		}
+	}
+	// Most claims are as old as their doc.
+	if made, err := t.madeIn(0); err != nil || made {
+		return 0, err
+	}
+	return bisect(0, latest, t.madeIn)
+}
+
+// bisect returns the first index in (low, high] for which holds is true, given
+// that it is false at low and true at high.
+func bisect(low, high int, holds func(int) (bool, error)) (int, error) {
+	for low+1 < high {
+		middle := (low + high) / 2
+		yes, err := holds(middle)
+		if err != nil {
+			return -1, err
+		}
+		if yes {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return high, nil
+}
+
+// A proof is the span of commits over which a claim was true.
+type proof struct {
+	written int // the commit that wrote the claim
+	from    int // the first commit, from then on, at which it was true
+	broken  int // the commit that made it false, or -1 if that is not committed
+}
+
+func (p proof) evidence(timeline *history.Timeline, changes ...string) []string {
+	evidence := []string{"true when written, in " + timeline.Abbreviate(p.written)}
+	if p.from != p.written {
+		evidence[0] = "written in " + timeline.Abbreviate(p.written) + ", and true in " + timeline.Abbreviate(p.from)
+	}
+	evidence = append(evidence, changes...)
+	if p.broken >= 0 {
+		evidence = append(evidence, "stale since "+timeline.Abbreviate(p.broken))
+	}
+	return evidence
+}
+
+// proveByFile proves a claim against a fact that is read from one file. It
+// returns the file's text at the time, or ok false.
+func proveByFile(timeline *history.Timeline, file string, written int, agrees func(content string) bool) (p proof, then string, ok bool, err error) {
+	revisions := timeline.Lineage(file)
+	read := func(revision int) (string, error) {
+		content, err := timeline.Read(revisions[revision])
+		return strings.ReplaceAll(string(content), "\r\n", "\n"), err
+	}
+	stale := func(revision int) (bool, error) {
+		content, err := read(revision)
+		return !agrees(content), err
+	}
+	at := history.At(revisions, written)
+	// A doc is sometimes updated just ahead of its fact, so the next revision counts too.
+	for revision := max(at, 0); revision <= at+1 && revision < len(revisions); revision++ {
+		if then, err = read(revision); err != nil {
+			return p, "", false, err
+		}
+		if !agrees(then) {
+			continue
+		}
+		p = proof{written: written, from: max(written, revisions[revision].Commit), broken: -1}
+		last := len(revisions) - 1
+		if committed, err := stale(last); err != nil || !committed {
+			return p, then, true, err
+		}
+		first, err := bisect(revision, last, stale)
+		if err != nil {
+			return p, "", false, err
+		}
+		p.broken = revisions[first].Commit
+		return p, then, true, nil
+	}
+	return p, "", false, nil
+}

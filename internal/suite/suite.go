@@ -1,0 +1,62 @@
+// Package suite puts preflight's rules together: it is what the command, the
+// brief and every other caller run.
+package suite
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/preflight/preflight/internal/check"
+	"github.com/preflight/preflight/internal/facts"
+	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/stale"
+	"github.com/preflight/preflight/internal/workspace"
+)
+
+// Claims is the suite that preflight runs.
+var Claims = check.Suite{Known: RuleIDs, Detectors: detectors}
+
+// RuleIDs lists the rules that a config or --rules may name.
+func RuleIDs(*workspace.Workspace) []string {
+	var ids []string
+	for _, rule := range stale.Rules {
+		ids = append(ids, rule.ID)
+	}
+	return ids
+}
+
+// Facts loads the facts of a workspace.
+func Facts(ctx context.Context, w *workspace.Workspace) (*facts.Set, error) {
+	return facts.Load(ctx, facts.Source{Tree: w.Tree, Config: w.Config, Repo: w.Repo, Commit: w.Commit, Lenient: w.IsBase})
+}
+
+func detectors(ctx context.Context, w *workspace.Workspace) ([]check.Detector, error) {
+	set, err := Facts(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	included, err := glob.Compile(w.Config.Include)
+	if err != nil {
+		return nil, fmt.Errorf("%s: include: %w", w.Config.Name, err)
+	}
+	return []check.Detector{stale.Counts(set, included), stale.Versions(set, included)}, nil
+}
+
+// ListFacts returns the facts that stand for the whole repository.
+func ListFacts(ctx context.Context, w *workspace.Workspace) ([]facts.Fact, error) {
+	set, err := Facts(ctx, w)
+	if err != nil {
+		return nil, err
+	}
+	return set.List()
+}
+
+// FactLines describes each fact in a line, for a brief.
+func FactLines(ctx context.Context, w *workspace.Workspace) ([]string, error) {
+	list, err := ListFacts(ctx, w)
+	lines := make([]string, len(list))
+	for i, fact := range list {
+		lines[i] = fact.String()
+	}
+	return lines, err
+}

@@ -1,0 +1,2 @@
+// Package rules builds scanner rules from plain values.
+package rules
