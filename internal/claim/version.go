@@ -102,6 +102,25 @@ var (
 		latest current currently supported only development api app cli sdk server module crate gem`)
 )
 
+// The parts that a word can play before a version.
+const (
+	saysCurrent = iota + 1
+	links
+)
+
+// cueRoles lets one look-up dismiss the word before most numbers.
+var cueRoles = func() map[string]int {
+	roles := map[string]int{}
+	for role, sets := range map[int][]map[string]bool{saysCurrent: {currentWords}, links: {linkWords, projectWords}} {
+		for _, set := range sets {
+			for word := range set {
+				roles[word] = role
+			}
+		}
+	}
+	return roles
+}()
+
 // readCue reads the words round a version that starts, with its v, at lead.
 func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 	if name, ok := f.pinned(text, lead); ok {
@@ -113,7 +132,8 @@ func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 		end := skipLinkBack(text, at)
 		at = wordStart(text, end)
 		word := text[at:end]
-		if isIn(currentWords, word) {
+		role, _ := lookUp(cueRoles, word)
+		if role == saysCurrent {
 			// "now" needs its "at" or "on".
 			if equalFold(word, "now") && skipLinkBack(text, lead) == end {
 				return false
@@ -124,7 +144,7 @@ func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 		}
 		if name := f.nameOf(word); name != "" {
 			v.Name = name
-		} else if !isIn(linkWords, word) && !isIn(projectWords, word) {
+		} else if role != links {
 			at = end
 			break
 		}
@@ -138,7 +158,13 @@ func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 	// Without a cue, only a full version beside the project's name or a bare label counts.
 	startsEntry := wordStart(text, at) == at
 	v.Cue = Mention
-	return v.Parts >= 3 && (v.Name != "" || labelled && startsEntry)
+	return v.Parts >= 3 && (v.Name != "" || labelled) && startsEntry && !continues(text, v.End)
+}
+
+// continues spots "1.2.3 added a flag", which tells of that release, current or not.
+func continues(text []byte, end int) bool {
+	next := byteAt(text, skipForward(text, end))
+	return english.IsLetter(next) || next == '/'
 }
 
 // skipLinkBack also steps over the colon, bar or bracket that joins a label to its value.

@@ -64,7 +64,10 @@ func newNoun(spellings []string, find func() []*place) *Noun {
 func (n *Noun) Collections() []*Collection {
 	var collections []*Collection
 	for _, p := range n.index().general {
-		collections = append(collections, p.readings[0])
+		// One file in a directory with a plural name is not yet a collection.
+		if c := p.readings[0]; c.Size() > 1 || c.Configured || c.IsMarked() {
+			collections = append(collections, c)
+		}
 	}
 	return collections
 }
@@ -112,3 +115,21 @@ func (c *Collection) Holds(doc string) bool {
 	}
 	return false
 }
+
+// IsInProjectOf reports whether a doc stands above the collection, or in the
+// docs of a directory above it.
+func (c *Collection) IsInProjectOf(doc string) bool {
+	scope := scopeOf(doc)
+	for dir := path.Dir(doc); dir != "."; dir = path.Dir(dir) {
+		if docDirectories[strings.ToLower(path.Base(dir))] {
+			scope = scopeOf(dir)
+		}
+	}
+	if c.Glob == nil {
+		return strings.HasPrefix(c.Field.File, scope)
+	}
+	return strings.HasPrefix(c.Glob.Base, scope)
+}
+
+// IsMarked reports whether each member has a file that says what it is.
+func (c *Collection) IsMarked() bool { return c.Glob != nil && markers[path.Base(c.Glob.pattern)] != "" }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/preflight/preflight/internal/check"
@@ -13,28 +14,28 @@ import (
 	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/tree"
 )
-
-// smallCount is where numbers stop turning up in prose by chance: "if two
-// skills need it" agrees with every collection that once had two.
-const smallCount = 5
 
 type counter struct {
 	sources
 	facts  *facts.Set
 	finder *claim.CountFinder
 	tracer tracer
+	// advertised says, by noun, whether the project's front docs count it.
+	advertised func() []bool
 }
 
 // Counts returns the detector of PF-01, PF-02 and PF-03. included names the
 // files that are read beside prose.
-func Counts(set *facts.Set, included *glob.Set) check.Detector {
+func Counts(t *tree.Tree, set *facts.Set, included *glob.Set) check.Detector {
 	spellings := make([][]string, len(set.Nouns))
 	for i, noun := range set.Nouns {
 		spellings[i] = noun.Spellings
 	}
 	c := &counter{sources: sources{included}, facts: set, finder: claim.NewCountFinder(spellings)}
 	c.tracer.extract = c.sayingsOf
+	c.advertised = sync.OnceValue(func() []bool { return c.advertisedIn(t) })
 	return check.Detector{Rules: []finding.Rule{skillCount, ruleCount, otherCount}, Reads: c.reads, Scan: c.scan}
 }
 
@@ -57,6 +58,8 @@ type countClaim struct {
 	noun *facts.Noun
 	// candidates are the collections that it may speak of, the likeliest first.
 	candidates []*facts.Collection
+	// tied is set when something besides the number ties it to this repository.
+	tied bool
 }
 
 func (c *counter) find(doc *claim.Doc) []claim.Count {
@@ -85,12 +88,12 @@ func (c *counter) scan(f *check.File) {
 		if count.Value < 2 && cc.Wording != claim.Total {
 			continue
 		}
-		candidate := &check.Candidate{}
+		candidate := &check.Candidate{Heuristic: heuristic(f, f.CountHeuristic(count))}
+		cc.tied = cc.Wording != claim.Subset && c.isTied(&f.Doc, cc)
 		cc.describe(candidate, cc.likeliest())
 		if !slices.ContainsFunc(cc.candidates, func(c *facts.Collection) bool { return count.Holds(c.Size()) }) {
 			candidate.Level = cc.level()
 		}
-		candidate.Heuristic = heuristic(f, f.CountHeuristic(count))
 		if cc.canBeProved() && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
 			said := cc.saying(f.Text)
 			present.add(said.figure, said.sentence)
@@ -134,39 +137,6 @@ func (c *countClaim) describe(candidate *check.Candidate, collection *facts.Coll
 	candidate.Rule, candidate.Subject = ruleFor(c.noun.Name), c.noun.Name
 	candidate.Claimed, candidate.Actual = strconv.Itoa(c.Value), strconv.Itoa(collection.Size())
 	candidate.Message = fmt.Sprintf("says %s %s, but %s holds %d", c.Amount(), noun, collection.Source(), collection.Size())
-}
-
-// level is what the wording and the numbers alone support.
-func (c *countClaim) level() finding.Level {
-	collection := c.likeliest()
-	near := c.Near(collection.Size())
-	whole := len(c.Modifiers) == 0 && !collection.Holds(c.doc)
-	total := c.Wording == claim.Total && whole
-	switch {
-	case c.Wording == claim.Subset:
-		return finding.Note
-	case collection.Configured && (total && (near || c.Form == claim.Phrase || describesProject(c.doc)) ||
-		whole && near && c.Wording >= claim.Definite && c.Value >= smallCount):
-		return finding.Error
-	case total && (near || describesProject(c.doc)):
-		return finding.Warning
-	case near && (c.Value >= smallCount || whole && c.Wording >= claim.Definite && describesProject(c.doc)):
-		return finding.Warning
-	}
-	return finding.Note
-}
-
-// canBeProved reports whether agreeing with a collection in the past would
-// show that the claim is about it.
-func (c *countClaim) canBeProved() bool {
-	switch {
-	case c.Wording == claim.Subset:
-		return false
-	case c.Value >= smallCount || c.Wording == claim.Total:
-		return true
-	default:
-		return describesProject(c.doc) || c.Wording >= claim.Definite && len(c.Modifiers) == 0 && !c.candidates[0].Holds(c.doc)
-	}
 }
 
 func figureOf(c claim.Count) string { return strconv.Itoa(c.Noun) + "=" + c.Amount() }

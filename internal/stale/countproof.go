@@ -53,6 +53,10 @@ func (c *countClaim) prove(t *trail) (*countProof, error) {
 	}
 	var best *countProof
 	for _, collection := range candidates {
+		// The less likely ways to count a directory need a number that is no accident.
+		if !collection.Primary && !c.tied {
+			continue
+		}
 		p, err := c.proveAgainst(t, collection)
 		if err != nil {
 			return nil, err
@@ -93,7 +97,7 @@ func (c *countClaim) proveAgainst(t *trail, collection *facts.Collection) (*coun
 		p.from = p.written
 		if atFirst := census.SizeAt(p.written); !c.Holds(atFirst) {
 			// A growing collection passes through every number, so the claim must have been close from the start.
-			if !c.Near(atFirst) || c.Value < smallCount || c.Wording < claim.Definite {
+			if !c.Near(atFirst) || c.Value < smallCount || c.Wording < claim.Definite || !c.tied {
 				return nil, nil
 			}
 			p.from = era.First

@@ -71,8 +71,10 @@ func heuristic(f *check.File, h claim.Heuristic) claim.Heuristic {
 
 var frontDocs = english.Set("readme claude agents gemini contributing index overview architecture")
 
-// describesProject reports whether a doc is one in which a project sums itself up.
-func describesProject(name string) bool {
+func isFrontDoc(name string) bool {
 	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	return frontDocs[stem] || claim.IsManifest(name) || !strings.Contains(name, "/")
+	return frontDocs[stem] || claim.IsManifest(name)
 }
+
+// describesProject reports whether a doc is one in which a project sums itself up.
+func describesProject(name string) bool { return isFrontDoc(name) || !strings.Contains(name, "/") }

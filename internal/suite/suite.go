@@ -39,7 +39,7 @@ func detectors(ctx context.Context, w *workspace.Workspace) ([]check.Detector, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: include: %w", w.Config.Name, err)
 	}
-	return []check.Detector{stale.Counts(set, included), stale.Versions(set, included)}, nil
+	return []check.Detector{stale.Counts(w.Tree, set, included), stale.Versions(set, included)}, nil
 }
 
 // ListFacts returns the facts that stand for the whole repository.
