@@ -1,0 +1,60 @@
+// Package examples checks that the README shows what the example really prints.
+package examples
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/preflight/preflight/internal/cli/preflight"
+	"github.com/preflight/preflight/internal/gittest"
+)
+
+// asCommand, in the environment, turns the test binary into preflight.
+const asCommand = "PREFLIGHT_TEST_AS_COMMAND"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asCommand) != "" {
+		os.Exit(preflight.Main())
+	}
+	gittest.Main(m)
+}
+
+func TestReadmeShowsTheOutput(t *testing.T) {
+	readme, err := os.ReadFile("../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const prompt = "$ go run ./cmd/preflight --root examples/skills-pack\n"
+	_, after, found := strings.Cut(strings.ReplaceAll(string(readme), "\r\n", "\n"), prompt)
+	if !found {
+		t.Fatalf("the README lacks %q", prompt)
+	}
+	shown, _, _ := strings.Cut(after, "exit status 1\n```")
+
+	clone, shallow, archive := gittest.New(t), gittest.TempDir(t), gittest.TempDir(t)
+	for _, dir := range []string{clone.Dir, archive} {
+		if err := os.CopyFS(dir+"/examples/skills-pack", os.DirFS("skills-pack")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	clone.Commit("add the example")
+	clone.Commit("go on")
+	clone.Git("clone", "--quiet", "--no-local", "--depth=1", ".", shallow)
+
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, dir := range map[string]string{"clone": clone.Dir, "shallow clone": shallow, "archive": archive} {
+		t.Run(name, func(t *testing.T) {
+			cmd := exec.Command(self, "--root", "examples/skills-pack")
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"=1")
+			out, err := cmd.Output()
+			if string(out) != shown || cmd.ProcessState.ExitCode() != 1 {
+				t.Errorf("got (%v):\n%s\nthe README shows (exit status 1):\n%s", err, out, shown)
+			}
+		})
+	}
+}
