@@ -21,10 +21,11 @@ func Count(id string, collections ...Collection) scanner.Rule {
 	for i, c := range collections {
 		nouns[i] = c.Nouns
 	}
-	finder := claim.NewCountFinder(nouns)
+	finder := claim.NewFinder(claim.Wanted{Nouns: nouns})
 	return scanner.Rule{ID: id, Run: func(pass *scanner.Pass) {
 		doc := claim.Doc{Path: pass.Path, Text: pass.Text}
-		for _, count := range finder.Find(pass.Text) {
+		counts, _ := finder.Find(pass.Text)
+		for _, count := range counts {
 			if c := collections[count.Noun]; !count.Holds(c.Size) && doc.CountHeuristic(count) == "" {
 				message := fmt.Sprintf("says %s %s, but there are %d", count.Amount(), c.Nouns[0], c.Size)
 				pass.Report(scanner.Match{Start: count.Start, End: count.End, Message: message})

@@ -131,22 +131,27 @@ func lettersEnd(text []byte, at int) int {
 	return at
 }
 
-// lookUp finds a word in a table of lower-case words, without allocating.
-func lookUp[V bool | int](table map[string]V, word []byte) (value V, ok bool) {
-	var lower [16]byte
-	if len(word) > len(lower) {
-		return value, false
+// nextWord returns the first run of letters and digits, and what follows it.
+func nextWord(text []byte) (word, rest []byte) {
+	start := 0
+	for start < len(text) && !english.IsAlnum(text[start]) {
+		start++
 	}
-	for i, b := range word {
-		lower[i] = b | 0x20
+	end := start
+	for end < len(text) && english.IsAlnum(text[end]) {
+		end++
 	}
-	value, ok = table[string(lower[:len(word)])]
-	return value, ok
+	return text[start:end], text[end:]
 }
 
-func isIn(set map[string]bool, word []byte) bool {
-	_, ok := lookUp(set, word)
-	return ok
+// hasWord reports whether a text has one of the words.
+func hasWord(text []byte, words *english.Lexicon[bool]) bool {
+	for word, rest := nextWord(text); len(word) > 0; word, rest = nextWord(rest) {
+		if words.Has(word) {
+			return true
+		}
+	}
+	return false
 }
 
 // wordsBefore returns up to n lower-case words that lead up to an offset with

@@ -46,8 +46,11 @@ func LineAround(text []byte, offset int) (start, end int) {
 	if i := bytes.LastIndexByte(text[start:offset], '\n'); i >= 0 {
 		start += i + 1
 	}
-	if i := bytes.IndexAny(text[offset:end], "\r\n"); i >= 0 {
+	if i := bytes.IndexByte(text[offset:end], '\n'); i >= 0 {
 		end = offset + i
+	}
+	for end > offset && text[end-1] == '\r' {
+		end--
 	}
 	return start, end
 }
@@ -72,6 +75,10 @@ func SentenceAround(text []byte, from, to int) (start, end int) {
 }
 
 func endsSentence(text []byte, at int) bool {
+	return text[at] <= '?' && text[at] != ' ' && isStop(text, at)
+}
+
+func isStop(text []byte, at int) bool {
 	switch text[at] {
 	case '.', '!', '?':
 		next := at + 1

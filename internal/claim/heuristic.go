@@ -2,8 +2,10 @@ package claim
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/preflight/preflight/internal/english"
 )
@@ -29,10 +31,10 @@ const (
 func (h Heuristic) IsWeak() bool { return h == PastKeyword }
 
 var (
-	sectionWords = english.Set(`section sections article articles phase phases chapter chapters step steps part parts
+	sectionWords = english.WordList(`section sections article articles phase phases chapter chapters step steps part parts
 		title titles tier level stage wave round layer gate table figure appendix annex clause item option page line
 		version pr issue sprint week day task lesson module class type category`)
-	billWords = english.Set("ab sb hb hr bill law act regulation directive decree order resolution iso rfc sp")
+	billWords = english.WordList("ab sb hb hr bill law act regulation directive decree order resolution iso rfc sp")
 )
 
 // CountHeuristic returns the heuristic that suppresses a count, or "".
@@ -53,9 +55,9 @@ func numberHeuristic(text []byte, c Count) Heuristic {
 	word := text[wordStart(text, end):end]
 	inDigits := english.IsDigit(text[c.Start])
 	switch {
-	case isIn(sectionWords, word) && (inDigits || word[0] < 'a'), bytes.HasSuffix(text[:end], []byte("§")):
+	case sectionWords.Has(word) && (inDigits || word[0] < 'a'), bytes.HasSuffix(text[:end], []byte("§")):
 		return SectionPrefix
-	case isIn(billWords, word) && inDigits && word[0] < 'a':
+	case billWords.Has(word) && inDigits && word[0] < 'a':
 		return BillNumber
 	case c.NumberEnd-c.Start == 4 && c.Value >= 1800 && c.Value < 2100 && text[c.NounStart] < 'a':
 		return LegalYear
@@ -85,12 +87,26 @@ func (d *Doc) PastHeuristic(start, end int) Heuristic {
 var (
 	dateRegexp = regexp.MustCompile(`(?i)\b(19|20)\d\d[-/][01]\d\b|\b[0-3]?\d/[0-3]?\d/20\d\d\b|` +
 		`\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (\d\d?(st|nd|rd|th)?,? )?20\d\d\b`)
-	versionRegexp = regexp.MustCompile(`\d\.\d`)
 )
+
+func hasDottedDigits(text []byte) bool {
+	for i := 1; i+1 < len(text); i++ {
+		if text[i] == '.' && english.IsDigit(text[i-1]) && english.IsDigit(text[i+1]) {
+			return true
+		}
+	}
+	return false
+}
 
 // hasDate looks for a year before it pays for the regexp.
 func hasDate(text []byte) bool {
-	return (bytes.Contains(text, []byte("20")) || bytes.Contains(text, []byte("19"))) && dateRegexp.Match(text)
+	for i := 0; i+4 <= len(text); i++ {
+		century := text[i] == '2' && text[i+1] == '0' || text[i] == '1' && text[i+1] == '9'
+		if century && english.IsDigit(text[i+2]) && english.IsDigit(text[i+3]) && dateRegexp.Match(text[max(0, i-24):min(len(text), i+12)]) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxRow bounds how far back a table row's first cells are looked for.
@@ -107,33 +123,55 @@ func isVersionHistoryRow(text []byte, at int) bool {
 	if len(row) > 2*reach {
 		row = slices.Concat(row[:reach], row[len(row)-reach:])
 	}
-	return versionRegexp.Match(row) && hasDate(row)
+	return hasDottedDigits(row) && hasDate(row)
 }
 
+// The parts that a word can play in a narrative.
+const (
+	tellsPast = iota + 1
+	hintsPast
+	opensPair
+)
+
 var (
-	pastWords = english.Set("previously originally historically formerly initially")
-	pastPairs = map[[2]string]bool{
-		{"completed", "at"}: true, {"before", "gate"}: true, {"false", "positive"}: true, {"false", "positives"}: true,
-		{"in", "window"}: true, {"of", "window"}: true, {"recurring", "class"}: true,
-		{"subagent", "a"}: true, {"subagent", "b"}: true, {"subagent", "c"}: true,
-		{"back", "then"}: true, {"at", "launch"}: true, {"first", "release"}: true, {"initial", "release"}: true,
+	pastPairs = map[string]Heuristic{
+		"completed at": PastNarrative, "before gate": PastNarrative, "false positive": PastNarrative,
+		"false positives": PastNarrative, "in window": PastNarrative, "of window": PastNarrative,
+		"recurring class": PastNarrative, "subagent a": PastNarrative, "subagent b": PastNarrative,
+		"subagent c": PastNarrative, "back then": PastNarrative, "at launch": PastNarrative,
+		"first release": PastNarrative, "initial release": PastNarrative, "now ships": PastKeyword,
 	}
+	narrativeRoles = func() *english.Lexicon[int] {
+		roles := map[string]int{
+			"previously": tellsPast, "originally": tellsPast, "historically": tellsPast, "formerly": tellsPast,
+			"initially": tellsPast, "past": hintsPast, "earlier": hintsPast, "sweep": opensPair,
+		}
+		for pair := range pastPairs {
+			first, _, _ := strings.Cut(pair, " ")
+			roles[first] = opensPair
+		}
+		return english.NewLexicon(roles)
+	}()
 	// pastVerbs make a statement past when they lead up to its number.
-	pastVerbs     = english.Set("had was were shipped contained included held provided offered said started began launched grew went")
-	weakPastWords = english.Set("past earlier")
+	pastVerbs = english.Set("had was were shipped contained included held provided offered said started began launched grew went")
 )
 
 func narrativeHeuristic(text []byte, start, end int) Heuristic {
 	from, to := SentenceAround(text, start, end)
-	words := english.Words(string(text[from:to]))
 	var found Heuristic
-	for i, word := range words {
-		next := nth(words, i+1)
-		switch {
-		case pastWords[word], pastPairs[[2]string{word, next}], word == "sweep" && next != "" && english.IsDigit(next[0]):
+	for word, rest := nextWord(text[from:to]); len(word) > 0; word, rest = nextWord(rest) {
+		switch role, _ := narrativeRoles.Find(word); role {
+		case tellsPast:
 			return PastNarrative
-		case weakPastWords[word], word == "now" && next == "ships":
+		case hintsPast:
 			found = PastKeyword
+		case opensPair:
+			next, _ := nextWord(rest)
+			h := pastPairs[strings.ToLower(string(word)+" "+string(next))]
+			if h == PastNarrative || equalFold(word, "sweep") && english.IsDigit(byteAt(next, 0)) {
+				return PastNarrative
+			}
+			found = cmp.Or(h, found)
 		}
 	}
 	lead, _ := wordsBefore(text, start, 4)

@@ -34,7 +34,7 @@ func numberAfter(text []byte, start, end int) (number, Form, bool) {
 	return number{}, 0, false
 }
 
-var totalSuffixes = english.Set("total available included files")
+var totalSuffixes = english.WordList("total available included files")
 
 // valueAt reads a number that stands alone, and returns where its wrapping ends.
 func valueAt(text []byte, at int) (n number, rest int, ok bool) {
@@ -50,7 +50,7 @@ func valueAt(text []byte, at int) (n number, rest int, ok bool) {
 		rest++
 	}
 	rest = skipForward(text, rest)
-	if end := lettersEnd(text, rest); isIn(totalSuffixes, text[rest:end]) {
+	if end := lettersEnd(text, rest); totalSuffixes.Has(text[rest:end]) {
 		rest = skipForward(text, end)
 	}
 	return n, rest, true

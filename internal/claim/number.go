@@ -9,12 +9,12 @@ import (
 // maxDigits keeps a count far from overflow.
 const maxDigits = 9
 
-var numberWords = func() map[string]int {
+var numberWords = func() *english.Lexicon[int] {
 	words := map[string]int{}
 	for n := range english.LargestSpelled + 1 {
 		words[english.Spell(n)] = n
 	}
-	return words
+	return english.NewLexicon(words)
 }()
 
 // parseNumber reads "12", "1,200" or "twenty-one".
@@ -23,7 +23,7 @@ func parseNumber(word []byte) (int, bool) {
 		return 0, false
 	}
 	if !english.IsDigit(word[0]) {
-		return lookUp(numberWords, word)
+		return numberWords.Find(word)
 	}
 	if len(word) > maxDigits || word[0] == '0' && len(word) > 1 {
 		return 0, false
@@ -76,7 +76,7 @@ func numberIn(text []byte, start, end int) (number, bool) {
 	return n, true
 }
 
-var magnitudes = english.Set("hundred thousand")
+var magnitudes = english.WordList("hundred thousand")
 
 // withTens joins "twenty one", and refuses the tail of "two hundred ten".
 func withTens(text []byte, n number) (number, bool) {
@@ -85,10 +85,10 @@ func withTens(text []byte, n number) (number, bool) {
 	}
 	start := wordStart(text, n.start-1)
 	word := text[start : n.start-1]
-	if tens, ok := lookUp(numberWords, word); ok && tens >= 20 && tens%10 == 0 && n.value > 0 && n.value < 10 {
+	if tens, ok := numberWords.Find(word); ok && tens >= 20 && tens%10 == 0 && n.value > 0 && n.value < 10 {
 		return number{tens + n.value, start, n.end}, true
 	}
-	return n, !isIn(magnitudes, word)
+	return n, !magnitudes.Has(word)
 }
 
 // digitsAt reads the number that starts at an offset.

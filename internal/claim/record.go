@@ -37,7 +37,7 @@ func IsRecord(name string) bool {
 			return true
 		}
 	}
-	return recordNames[strings.Join(words, "")] || strings.ContainsAny(name, "0123456789") && datedName.MatchString(name)
+	return recordNames[strings.Join(words, "")] || (strings.Contains(name, "20") || hasDottedDigits([]byte(name))) && datedName.MatchString(name)
 }
 
 var (
@@ -45,9 +45,9 @@ var (
 	headingVersion = regexp.MustCompile(`(?i)\b(v|version |release )\d+\.\d+|[a-z(\[>*]\s*\d+\.\d+\.\d+|^\W*\d+\.\d+(\.\d+)?\S*(\s*$|\s+[^a-z\s])`)
 	recordHeading  = regexp.MustCompile(`(?i)change ?log|release notes|(version|release|revision|change) history|what.{1,3}s new|recent (changes|updates)|^\W*history\W*$`)
 	leadingVersion = regexp.MustCompile(`(?i)^\W*(v|version |release )?\d+\.\d`)
-	presentWords   = english.Set("current currently")
+	presentWords   = english.WordList("current currently")
 	// recordHeadingWords spare most headings the regexp.
-	recordHeadingWords = english.Set("changelog log notes history new changes updates")
+	recordHeadingWords = english.WordList("changelog log notes history new changes updates")
 )
 
 func (d *Doc) inRecordSection(offset int) bool {
@@ -68,16 +68,19 @@ func (d *Doc) inRecordSection(offset int) bool {
 }
 
 func headsRecord(h *markup.Heading) bool {
-	words := english.Words(h.Title)
-	if english.AnyIn(words, presentWords) {
+	title := h.Title
+	if hasWord(title, presentWords) {
 		return false
 	}
-	if english.AnyIn(words, recordHeadingWords) && recordHeading.MatchString(h.Title) || hasDate([]byte(h.Title)) {
+	if hasWord(title, recordHeadingWords) && recordHeading.Match(title) || hasDate(title) {
 		return true
 	}
-	// "# Tool v1.2" titles a living doc, where "## v1.2" opens a release's notes.
-	if h.IsTitle && !leadingVersion.MatchString(h.Title) {
+	if !hasDottedDigits(title) {
 		return false
 	}
-	return strings.Contains(h.Title, ".") && headingVersion.MatchString(h.Title)
+	// "# Tool v1.2" titles a living doc, where "## v1.2" opens a release's notes.
+	if h.IsTitle && !leadingVersion.Match(title) {
+		return false
+	}
+	return headingVersion.Match(title)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
-	"github.com/preflight/preflight/internal/prefilter"
 	"github.com/preflight/preflight/internal/semver"
 )
 
@@ -33,50 +32,56 @@ const (
 	Pin                    // a static badge, or an install line for this package
 )
 
-// A VersionFinder finds versions that are said to be current. It is safe for
-// concurrent use.
-type VersionFinder struct {
-	names map[string]bool
+// appendVersion reads the version that has a dot after text[at], and adds it if
+// it is a claim. It also returns where the run of digits and dots ends.
+func (f *Finder) appendVersion(versions []Version, text []byte, at int) ([]Version, int) {
+	start, end := at, at+2
+	for english.IsDigit(byteAt(text, start-1)) {
+		start--
+	}
+	for english.IsDigit(byteAt(text, end)) || byteAt(text, end) == '.' && english.IsDigit(byteAt(text, end+1)) {
+		end++
+	}
+	lead := start
+	if byteAt(text, lead-1)|0x20 == 'v' {
+		lead--
+	}
+	if before := byteAt(text, lead-1); english.IsAlnum(before) || before == '.' {
+		return versions, end
+	}
+	parsed, length := semver.Scan(text[start:])
+	v := Version{Version: parsed, Start: start, End: start + length}
+	if length == 0 || !endsVersion(text, v.End) || !f.readCue(text, lead, &v) {
+		return versions, end
+	}
+	v.Literal = string(text[v.Start:v.End])
+	return append(versions, v), end
 }
 
-var dottedDigits = prefilter.New([]prefilter.Pattern{prefilter.Classes("0123456789", ".", "0123456789")})
+// cueReach is how far a version may stand from the word that presents it.
+const cueReach = 48
 
-// NewVersionFinder takes the names of the project's packages, in lower case.
-func NewVersionFinder(names map[string]bool) *VersionFinder { return &VersionFinder{names} }
-
-// Find returns the version claims in a text, in order.
-func (f *VersionFinder) Find(text []byte) []Version {
-	var versions []Version
-	done := 0
-	dottedDigits.Each(text, func(_, start int) {
-		if start < done {
-			return
+// dottedDigitsNear returns the offset of the digit before the dot of the version
+// that a cue at text[start:end] may present, or -1.
+func dottedDigitsNear(text []byte, start, end int) int {
+	from, to := end, min(len(text), end+cueReach)
+	// In "1.4 (current)" and "1.4 is the latest" it comes first.
+	if lead := text[max(0, start-8):start]; bytes.HasSuffix(lead, []byte("(")) || string(lead) == " is the " {
+		from = max(0, start-20)
+	}
+	for from < to {
+		i := bytes.IndexByte(text[from:to], '.')
+		if i < 0 {
+			break
 		}
-		for start > done && english.IsDigit(text[start-1]) {
-			start--
+		if from += i + 1; english.IsDigit(byteAt(text, from-2)) && english.IsDigit(byteAt(text, from)) {
+			return from - 2
 		}
-		parsed, length := semver.Scan(text[start:])
-		done = start + max(length, 1)
-		for english.IsDigit(byteAt(text, done)) {
-			done++
-		}
-		lead := start
-		if byteAt(text, lead-1)|0x20 == 'v' {
-			lead--
-		}
-		if before := byteAt(text, lead-1); length == 0 || english.IsAlnum(before) || before == '.' || !endsVersion(text, start+length) {
-			return
-		}
-		v := Version{Version: parsed, Start: start, End: start + length}
-		if f.readCue(text, lead, &v) {
-			v.Literal = string(text[v.Start:v.End])
-			versions = append(versions, v)
-		}
-	})
-	return versions
+	}
+	return -1
 }
 
-var units = english.Set(`percent x times ms s sec seconds minutes hours days weeks months years kb mb gb tb kib mib gib
+var units = english.WordList(`percent x times ms s sec seconds minutes hours days weeks months years kb mb gb tb kib mib gib
 	k m million billion stars points tokens out`)
 
 // endsVersion tells a version from "8.5%", "1.5 GB" and the bound "1.2+".
@@ -87,14 +92,14 @@ func endsVersion(text []byte, end int) bool {
 	case '.', '/':
 		return !english.IsDigit(byteAt(text, end+1))
 	case ' ':
-		return !isIn(units, text[end+1:lettersEnd(text, end+1)])
+		return !units.Has(text[end+1 : lettersEnd(text, end+1)])
 	default:
 		return !english.IsAlnum(b)
 	}
 }
 
 var (
-	currentWords = english.Set("currently current latest newest now")
+	currentWords = english.WordList("currently current latest newest now")
 	// linkWords may stand between a cue and its version.
 	linkWords = english.Set("version release is at on stable minor major published released the tag ver are we status state")
 	// ownWords may lead up to a cue without naming something else.
@@ -109,20 +114,20 @@ const (
 )
 
 // cueRoles lets one look-up dismiss the word before most numbers.
-var cueRoles = func() map[string]int {
+var cueRoles = func() *english.Lexicon[int] {
 	roles := map[string]int{}
-	for role, sets := range map[int][]map[string]bool{saysCurrent: {currentWords}, links: {linkWords, projectWords}} {
+	for role, sets := range map[int][]map[string]bool{saysCurrent: {currentWords.Words}, links: {linkWords, projectWords}} {
 		for _, set := range sets {
 			for word := range set {
 				roles[word] = role
 			}
 		}
 	}
-	return roles
+	return english.NewLexicon(roles)
 }()
 
 // readCue reads the words round a version that starts, with its v, at lead.
-func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
+func (f *Finder) readCue(text []byte, lead int, v *Version) bool {
 	if name, ok := f.pinned(text, lead); ok {
 		v.Cue, v.Name = Pin, name
 		return true
@@ -132,7 +137,7 @@ func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 		end := skipLinkBack(text, at)
 		at = wordStart(text, end)
 		word := text[at:end]
-		role, _ := lookUp(cueRoles, word)
+		role, _ := cueRoles.Find(word)
 		if role == saysCurrent {
 			// "now" needs its "at" or "on".
 			if equalFold(word, "now") && skipLinkBack(text, lead) == end {
@@ -142,8 +147,8 @@ func (f *VersionFinder) readCue(text []byte, lead int, v *Version) bool {
 			f.readSubject(text, at, v)
 			return true
 		}
-		if name := f.nameOf(word); name != "" {
-			v.Name = name
+		if f.names.Has(word) {
+			v.Name = strings.ToLower(string(word))
 		} else if role != links {
 			at = end
 			break
@@ -176,27 +181,12 @@ func skipLinkBack(text []byte, at int) int {
 	return at
 }
 
-func (f *VersionFinder) nameOf(word []byte) string {
-	var buffer [maxWord + 4]byte
-	lower := buffer[:0]
-	for _, b := range word {
-		if english.IsLetter(b) {
-			b |= 0x20
-		}
-		lower = append(lower, b)
-	}
-	if f.names[string(lower)] {
-		return string(lower)
-	}
-	return ""
-}
-
 // readSubject decides whether the clause before a cue is about this project.
-func (f *VersionFinder) readSubject(text []byte, cue int, v *Version) {
+func (f *Finder) readSubject(text []byte, cue int, v *Version) {
 	words, _ := wordsBefore(text, skipLinkBack(text, cue), 4)
 	for _, word := range words {
 		switch {
-		case f.names[word]:
+		case f.names.Words[word]:
 			v.Name = word
 			return
 		case projectWords[word]:
@@ -213,13 +203,13 @@ func saysCurrentAfter(text []byte, end int) bool {
 	at := skipForward(text, end)
 	if byteAt(text, at) == '(' {
 		word := lettersEnd(text, at+1)
-		return isIn(currentWords, text[at+1:word]) && byteAt(text, word) == ')'
+		return currentWords.Has(text[at+1:word]) && byteAt(text, word) == ')'
 	}
 	if !bytes.HasPrefix(text[at:], []byte("is the ")) {
 		return false
 	}
 	at += len("is the ")
-	return isIn(currentWords, text[at:lettersEnd(text, at)])
+	return currentWords.Has(text[at:lettersEnd(text, at)])
 }
 
 var (
@@ -228,7 +218,7 @@ var (
 )
 
 // pinned reads a badge, or an install line for one of the project's packages.
-func (f *VersionFinder) pinned(text []byte, lead int) (name string, ok bool) {
+func (f *Finder) pinned(text []byte, lead int) (name string, ok bool) {
 	if byteAt(text, lead-1) == '-' {
 		before := text[max(0, lead-2*maxWord) : lead-1]
 		i := bytes.LastIndex(before, []byte("badge/"))
@@ -236,7 +226,7 @@ func (f *VersionFinder) pinned(text []byte, lead int) (name string, ok bool) {
 			return "", false
 		}
 		label := strings.ReplaceAll(strings.ToLower(string(before[i+len("badge/"):])), "--", "-")
-		if f.names[label] {
+		if f.names.Words[label] {
 			return label, true
 		}
 		return "", slices.Contains(badgeLabels, label)
@@ -258,13 +248,13 @@ func (f *VersionFinder) pinned(text []byte, lead int) (name string, ok bool) {
 }
 
 // packageIn finds a package's name in "owner/name" or "host/owner/name/cmd/x".
-func (f *VersionFinder) packageIn(spec string) string {
+func (f *Finder) packageIn(spec string) string {
 	spec, _, _ = strings.Cut(strings.TrimSuffix(spec, ".git"), "/cmd/")
-	if f.names[spec] {
+	if f.names.Words[spec] {
 		return spec
 	}
 	// "@types/name" is another package, where "owner/name" is this one's repository.
-	if last := spec[strings.LastIndexByte(spec, '/')+1:]; f.names[last] && !strings.HasPrefix(spec, "@") {
+	if last := spec[strings.LastIndexByte(spec, '/')+1:]; f.names.Words[last] && !strings.HasPrefix(spec, "@") {
 		return last
 	}
 	return ""

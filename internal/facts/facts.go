@@ -22,6 +22,8 @@ type Set struct {
 	Names map[string]bool
 	// Releases returns the release tags, newest first. It asks git only when called.
 	Releases func() ([]*Version, error)
+
+	versionsByScope, versionsByName map[string][]*Version
 }
 
 // A Collection is one way to count a noun.
@@ -83,6 +85,7 @@ func Load(ctx context.Context, source Source) (*Set, error) {
 		s.discoverVersions(source.Tree, manifests)
 		s.Releases = releasesOf(ctx, source)
 	}
+	s.indexVersions()
 	slices.SortFunc(s.Nouns, func(a, b *Noun) int { return strings.Compare(a.Name, b.Name) })
 	return s, nil
 }

@@ -21,6 +21,7 @@ type Glob struct {
 	pattern  string // below Base, with no trailing slash
 	depth    int    // segments in pattern, or 0 if it has a **
 	needle   string // text that every member's path holds
+	suffix   string // text that every member file ends in
 	files    bool
 	dirs     bool
 	excludes *glob.Set
@@ -43,6 +44,9 @@ func newGlob(base, pattern string) *Glob {
 		if !isPattern(segment) && len(segment) > len(g.needle) && !strings.Contains(g.pattern, "{") {
 			g.needle = segment
 		}
+	}
+	if last := strings.TrimPrefix(segments[len(segments)-1], "*"); !g.dirs && !isPattern(last) && !strings.Contains(last, "}") {
+		g.suffix = last
 	}
 	return g
 }
@@ -102,7 +106,7 @@ func (g *Glob) Member(file string) (string, bool) {
 
 func (g *Glob) match(file string) (string, bool) {
 	below, ok := strings.CutPrefix(file, g.Base)
-	if !ok || !strings.Contains(below, g.needle) {
+	if !ok || !strings.Contains(below, g.needle) || !strings.HasSuffix(below, g.suffix) {
 		return "", false
 	}
 	depth := 1
@@ -192,8 +196,8 @@ func Under(sorted []string, prefix string) []string {
 }
 
 var (
-	furnitureNames = english.Set("readme index contributing license licence changelog mod doc conftest test tests testdata fixtures")
-	agentFiles     = english.Set("CLAUDE.md AGENTS.md GEMINI.md")
+	furnitureNames = english.WordList("readme index contributing license licence changelog mod doc conftest test tests testdata fixtures")
+	agentFiles     = english.WordList("claude.md agents.md gemini.md")
 	templateWords  = english.Set("template templates")
 )
 
@@ -202,16 +206,19 @@ var (
 func isMember(noun string) func(below string) bool {
 	return func(below string) bool {
 		for segment := range strings.SplitSeq(below, "/") {
-			lower := strings.ToLower(segment)
-			stem, _, _ := strings.Cut(lower, ".")
-			if isScaffold(noun, segment) || furnitureNames[stem] || agentFiles[segment] || strings.HasPrefix(stem, "readme") ||
-				strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") ||
-				strings.Contains(lower, ".test.") || strings.Contains(lower, ".spec.") {
+			if isScaffold(noun, segment) || isFurniture(segment) {
 				return false
 			}
 		}
 		return true
 	}
+}
+
+func isFurniture(name string) bool {
+	stem, extensions, _ := strings.Cut(name, ".")
+	return furnitureNames.Has([]byte(stem)) || agentFiles.Has([]byte(name)) && name[1] < 'a' ||
+		len(stem) > 6 && strings.EqualFold(stem[:6], "readme") || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") ||
+		strings.HasPrefix(extensions, "test.") || strings.HasPrefix(extensions, "spec.")
 }
 
 // isMarked is isMember where a marker file vouches for the member, so that a
@@ -226,7 +233,7 @@ func isScaffold(noun, name string) bool {
 	if name[0] == '.' || name[0] == '_' {
 		return true
 	}
-	if noun == "templates" || !strings.Contains(name, "mplate") && !strings.Contains(name, "MPLATE") {
+	if noun == "templates" || len(name) > len(noun)+len("_template.yaml") || !strings.Contains(name, "mplate") && !strings.Contains(name, "MPLATE") {
 		return false
 	}
 	// "agent-template.md" is a blank form, where "github-actions-templates" is a member.

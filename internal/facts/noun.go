@@ -1,10 +1,13 @@
 package facts
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/preflight/preflight/internal/english"
 )
 
 // A Noun is something that docs count, and every place that may hold it.
@@ -32,7 +35,7 @@ func (p *place) size() int { return p.readings[0].Size() }
 type placeIndex struct {
 	general []*place // largest first
 	byScope map[string][]*place
-	byLabel map[string][]*place
+	labels  *english.Lexicon[[]*place] // nil if no place has one
 }
 
 // maxGeneral bounds the far-off places that a claim is held against: with
@@ -43,17 +46,21 @@ func newNoun(spellings []string, find func() []*place) *Noun {
 	return &Noun{Name: spellings[0], Spellings: spellings, index: sync.OnceValue(func() *placeIndex {
 		places := find()
 		slices.SortStableFunc(places, func(a, b *place) int { return b.size() - a.size() })
-		index := &placeIndex{byScope: map[string][]*place{}, byLabel: map[string][]*place{}}
+		index := &placeIndex{byScope: map[string][]*place{}}
+		byLabel := map[string][]*place{}
 		for _, p := range places {
 			if p.scope != "" {
 				index.byScope[p.scope] = append(index.byScope[p.scope], p)
 			}
 			if p.label != "" {
-				index.byLabel[p.label] = append(index.byLabel[p.label], p)
+				byLabel[p.label] = append(byLabel[p.label], p)
 			}
 			if !p.local && (len(index.general) < maxGeneral || p.scope == "") {
 				index.general = append(index.general, p)
 			}
+		}
+		if len(byLabel) > 0 {
+			index.labels = english.NewLexicon(byLabel)
 		}
 		return index
 	})}
@@ -73,13 +80,13 @@ func (n *Noun) Collections() []*Collection {
 }
 
 // Candidates returns the collections that a claim in a doc may speak of, the
-// likeliest first. mentions are the lower-case names that stand near the claim.
-func (n *Noun) Candidates(doc string, mentions func() []string) []*Collection {
+// likeliest first. mentions are the names that stand near the claim.
+func (n *Noun) Candidates(doc string, mentions iter.Seq[[]byte]) []*Collection {
 	index := n.index()
 	var places []*place
-	if len(index.byLabel) > 0 {
-		for _, name := range mentions() {
-			named := index.byLabel[name]
+	if index.labels != nil {
+		for name := range mentions {
+			named, _ := index.labels.Find(name)
 			places = append(places, named[:min(len(named), maxGeneral)]...)
 		}
 	}
@@ -132,4 +139,6 @@ func (c *Collection) IsInProjectOf(doc string) bool {
 }
 
 // IsMarked reports whether each member has a file that says what it is.
-func (c *Collection) IsMarked() bool { return c.Glob != nil && markers[path.Base(c.Glob.pattern)] != "" }
+func (c *Collection) IsMarked() bool {
+	return c.Glob != nil && markers[path.Base(c.Glob.pattern)] != ""
+}

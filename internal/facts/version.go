@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/preflight/preflight/internal/semver"
+	"github.com/preflight/preflight/internal/text"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -45,15 +47,21 @@ func (s *Set) discoverVersions(t *tree.Tree, manifests []*manifest) {
 			scopes[scopeOf(m.file)] = true
 		}
 	}
+	var buffer []byte
 	// Where a manifest holds the version, a README's header is a claim about it.
 	for _, file := range t.Files() {
 		if path.Base(file) != "README.md" || scopes[""] || scopes[scopeOf(file)] || isBelow(file, decoyDirectories) {
 			continue
 		}
-		if head, err := readText(t, file, headerBytes); err == nil {
-			for _, v := range HeaderVersions(file, []byte(head)) {
-				s.addVersion(v)
-			}
+		raw, err := t.ReadInto(file, buffer, headerBytes)
+		if err != nil {
+			continue // the scan reports it
+		}
+		buffer = raw
+		// The even length keeps UTF-16 whole.
+		head, _, _ := text.Decode(raw[:min(len(raw), headerBytes)], nil)
+		for _, v := range HeaderVersions(file, head) {
+			s.addVersion(v)
 		}
 	}
 }
@@ -87,11 +95,11 @@ var headerLine = regexp.MustCompile("^\\*\\*((?:\\w+ ){0,2}Version)(?::\\*\\*|\\
 // HeaderVersions returns the "**Version:** 1.2.3" lines at the top of a doc.
 func HeaderVersions(file string, doc []byte) []*Version {
 	var versions []*Version
-	for line := range strings.Lines(string(doc[:min(len(doc), headerBytes)])) {
-		if !strings.HasPrefix(line, "**") || !strings.Contains(line, "Version") {
+	for line := range bytes.Lines(doc[:min(len(doc), headerBytes)]) {
+		if !bytes.HasPrefix(line, []byte("**")) || !bytes.Contains(line, []byte("Version")) {
 			continue
 		}
-		match := headerLine.FindStringSubmatch(line)
+		match := headerLine.FindStringSubmatch(string(line))
 		if match == nil {
 			continue
 		}
@@ -138,21 +146,31 @@ func releasesOf(ctx context.Context, source Source) func() ([]*Version, error) {
 // VersionsFor returns the versions that a claim in a doc may speak of, the
 // likeliest first. name is the package that the claim names, or "".
 func (s *Set) VersionsFor(doc, name string) []*Version {
-	var named, near, far []*Version
-	for _, v := range s.Versions {
-		switch {
-		case name != "" && (slices.Contains(v.names, name) || strings.EqualFold(v.Name, name)):
-			named = append(named, v)
-		case strings.HasPrefix(doc, v.scope):
+	var near []*Version
+	for end := len(doc); end >= 0; {
+		end = strings.LastIndexByte(doc[:end], '/')
+		near = append(near, s.versionsByScope[doc[:end+1]]...)
+	}
+	// In a repository of many packages, the others would agree by chance.
+	if named := s.versionsByName[name]; len(named) > 0 {
+		return slices.Concat(named, slices.DeleteFunc(near, func(v *Version) bool {
+			return slices.Contains(named, v) || len(v.names) > 0 && v.scope != named[0].scope
+		}))
+	}
+	for _, v := range s.Versions[:min(len(s.Versions), len(near)+maxGeneral)] {
+		if !strings.HasPrefix(doc, v.scope) {
 			near = append(near, v)
-		default:
-			far = append(far, v)
 		}
 	}
-	slices.SortStableFunc(near, func(a, b *Version) int { return len(b.scope) - len(a.scope) })
-	// In a repository of many packages, the others would agree by chance.
-	if len(named) > 0 {
-		return append(named, slices.DeleteFunc(near, func(v *Version) bool { return len(v.names) > 0 && v.scope != named[0].scope })...)
+	return near
+}
+
+func (s *Set) indexVersions() {
+	s.versionsByScope, s.versionsByName = map[string][]*Version{}, map[string][]*Version{}
+	for _, v := range s.Versions {
+		s.versionsByScope[v.scope] = append(s.versionsByScope[v.scope], v)
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(append(v.names, strings.ToLower(v.Name))))) {
+			s.versionsByName[name] = append(s.versionsByName[name], v)
+		}
 	}
-	return append(near, far[:min(len(far), maxGeneral)]...)
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *child {
 
 // output runs git to its end and returns what it printed.
 func (r *Repo) output(ctx context.Context, args ...string) (string, error) {
-	var stdout strings.Builder
+	var stdout bytes.Buffer // which doubles as it grows, and reads straight into itself
 	c := r.command(ctx, args...)
 	c.Stdout = &stdout
 	if err := c.Run(); err != nil {

@@ -16,9 +16,9 @@ const maxTitle = 300
 
 // A Heading opens a section. A <summary> is the heading of its <details>.
 type Heading struct {
-	Title string
-	Level int // 1 is the outermost
-	Start int // of its line
+	Title []byte // part of the text
+	Level int    // 1 is the outermost
+	Start int    // of its line
 	// IsTitle marks the heading that names the whole document.
 	IsTitle bool
 	// IsSummary marks a <summary>.
@@ -73,6 +73,8 @@ func Parse(name string, text []byte) *Outline {
 	case ".rst":
 		p.marker, p.underlines, p.restructured = 0, nil, true
 	}
+	expected := len(text)/1024 + 1
+	p.Headings, p.turns = make([]Heading, 0, expected), make([]turn, 0, expected)
 	previous := -1 // the start of the last line, if an underline would make it a heading
 	for start := FrontMatterEnd(text); start < len(text); {
 		end := len(text)

@@ -2,7 +2,6 @@ package markup
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/preflight/preflight/internal/english"
 )
@@ -33,8 +32,11 @@ func (p *parser) line(previous, start, end int) bool {
 	if at == end || p.text[at] == '\r' {
 		return false
 	}
-	if english.IsLetter(p.text[at]) {
+	switch first := p.text[at]; {
+	case english.IsLetter(first):
 		return p.fenceLength == 0
+	case first == '|', first == '-' && at+1 < end && p.text[at+1] == ' ':
+		return false
 	}
 	line := bytes.TrimRight(p.text[at:end], " \t\r")
 	first, run := line[0], 1
@@ -57,7 +59,7 @@ func (p *parser) line(previous, start, end int) bool {
 	case first == '<':
 		p.tags(start, line)
 	default:
-		return first != '|' && (len(line) < 2 || line[1] != ' ')
+		return len(line) < 2 || line[1] != ' '
 	}
 	return false
 }
@@ -104,7 +106,7 @@ func (p *parser) tags(start int, line []byte) {
 		title := p.text[start:min(len(p.text), start+i+maxTitle)]
 		title, _, _ = bytes.Cut(title, []byte("</summary"))
 		p.current = p.details[len(p.details)-1]
-		p.push(Heading{Title: string(title), Start: start, IsSummary: true})
+		p.push(Heading{Title: title, Start: start, IsSummary: true})
 	}
 	if bytes.Contains(line, []byte("</details")) && len(p.details) > 0 {
 		p.current, p.details = p.details[len(p.details)-1], p.details[:len(p.details)-1]
@@ -121,7 +123,7 @@ func (p *parser) open(start, level int, title []byte) {
 		p.current = p.Headings[p.current].parent
 	}
 	p.push(Heading{
-		Title:   strings.TrimSpace(string(title[:min(len(title), maxTitle)])),
+		Title:   bytes.TrimSpace(title[:min(len(title), maxTitle)]),
 		Level:   level,
 		Start:   start,
 		IsTitle: level == 1 && len(p.Headings) == 0,

@@ -1,7 +1,7 @@
 package prefilter
 
-// A kernel marks the offsets where a window of some bucket may start. Its two
-// forms mark exactly the same offsets.
+// A kernel marks the offsets where a window of some bucket may start. The
+// portable form tests only the window, so it marks more than the vector form.
 type kernel struct {
 	vector  bool
 	nibbles nibbleTables
@@ -11,11 +11,11 @@ type kernel struct {
 
 // nibbleTables holds, for each index of the window and each value of a byte's
 // low and high half, the buckets that take it. The assembly relies on the layout.
-type nibbleTables [windowSize]struct{ low, high [16]byte }
+type nibbleTables [shapeSize]struct{ low, high [16]byte }
 
 func newKernel(buckets [bucketCount]shape) kernel {
 	k := kernel{vector: haveVector}
-	for i := range windowSize {
+	for i := range shapeSize {
 		table := &k.nibbles[i]
 		for b, bucket := range buckets {
 			for n := range 16 {
@@ -23,6 +23,8 @@ func newKernel(buckets [bucketCount]shape) kernel {
 				table.high[n] |= byte(bucket[i].high>>n&1) << b
 			}
 		}
+	}
+	for i, table := range k.nibbles[:windowSize] {
 		for c := range k.rejects {
 			k.rejects[c] |= uint64(^(table.low[c&15] & table.high[c>>4])) << (8 * i)
 		}
@@ -33,10 +35,10 @@ func newKernel(buckets [bucketCount]shape) kernel {
 // mark fills the first words of marks, at least one, and returns how many. Bit
 // i of word w stands for text[w*wordSpan+i], and may lie past the end of text.
 func (k *kernel) mark(text []byte, marks []uint64) (words int) {
-	words = min((len(text)-(windowSize-1))/wordSpan, len(marks))
+	words = min((len(text)-(shapeSize-1))/wordSpan, len(marks))
 	if words <= 0 {
 		// The last bytes are copied, so that no load goes past the slice.
-		var padded [wordSpan + windowSize - 1]byte
+		var padded [wordSpan + shapeSize - 1]byte
 		copy(padded[:], text)
 		text, words = padded[:], 1
 	}

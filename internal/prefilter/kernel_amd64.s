@@ -4,26 +4,30 @@
 
 // BUCKETS leaves in out the buckets that take each of the 32 bytes at off(SI).
 #define BUCKETS(off, low, high, out) \
-	VMOVDQU off(SI), out  \
-	VPSRLW  $4, out, Y13  \
-	VPAND   Y8, out, out  \
-	VPAND   Y8, Y13, Y13  \
-	VPSHUFB out, low, out \
-	VPSHUFB Y13, high, Y13 \
-	VPAND   Y13, out, out
+	VMOVDQU off(SI), out   \
+	VPSRLW  $4, out, Y15   \
+	VPAND   Y12, out, out  \
+	VPAND   Y12, Y15, Y15  \
+	VPSHUFB out, low, out  \
+	VPSHUFB Y15, high, Y15 \
+	VPAND   Y15, out, out
 
-// MISSES leaves in out a bit for each of the 32 windows at off(SI) that no
+#define ALSO(off, low, high) \
+	BUCKETS(off, low, high, Y14) \
+	VPAND Y14, Y13, Y13
+
+// MISSES leaves in out a bit for each of the 32 offsets at off(SI) that no
 // bucket takes.
 #define MISSES(off, out) \
-	BUCKETS(off+0, Y0, Y1, Y10) \
-	BUCKETS(off+1, Y2, Y3, Y11) \
-	VPAND     Y11, Y10, Y10     \
-	BUCKETS(off+2, Y4, Y5, Y11) \
-	BUCKETS(off+3, Y6, Y7, Y12) \
-	VPAND     Y12, Y11, Y11     \
-	VPAND     Y11, Y10, Y10     \
-	VPCMPEQB  Y9, Y10, Y10      \
-	VPMOVMSKB Y10, out
+	BUCKETS(off+0, Y0, Y1, Y13) \
+	ALSO(off+1, Y2, Y3)         \
+	ALSO(off+2, Y4, Y5)         \
+	ALSO(off+3, Y6, Y7)         \
+	ALSO(off+4, Y8, Y9)         \
+	ALSO(off+5, Y10, Y11)       \
+	VPXOR     Y14, Y14, Y14     \
+	VPCMPEQB  Y14, Y13, Y13     \
+	VPMOVMSKB Y13, out
 
 // func markVector(tables *nibbleTables, text []byte, marks []uint64)
 TEXT ·markVector(SB), NOSPLIT, $0-56
@@ -40,10 +44,13 @@ TEXT ·markVector(SB), NOSPLIT, $0-56
 	VBROADCASTI128 80(AX), Y5
 	VBROADCASTI128 96(AX), Y6
 	VBROADCASTI128 112(AX), Y7
+	VBROADCASTI128 128(AX), Y8
+	VBROADCASTI128 144(AX), Y9
+	VBROADCASTI128 160(AX), Y10
+	VBROADCASTI128 176(AX), Y11
 	MOVL           $0x0f, AX
-	VMOVD          AX, X8
-	VPBROADCASTB   X8, Y8
-	VPXOR          Y9, Y9, Y9
+	VMOVD          AX, X12
+	VPBROADCASTB   X12, Y12
 
 loop:
 	PREFETCHT0 1024(SI) // a hint, which cannot fault

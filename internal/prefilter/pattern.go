@@ -21,10 +21,10 @@ func Literal(s string) Pattern {
 }
 
 // Classes matches one byte out of each class in turn; case matters. It panics
-// unless there are one to four classes.
+// unless there are one to six classes.
 func Classes(classes ...string) Pattern {
-	if len(classes) == 0 || len(classes) > windowSize {
-		panic("prefilter: a pattern takes one to four classes")
+	if len(classes) == 0 || len(classes) > shapeSize {
+		panic("prefilter: a pattern takes one to six classes")
 	}
 	sets := make([]byteSet, len(classes))
 	for i, class := range classes {

@@ -12,7 +12,7 @@ const (
 	// Up to mostRefined patterns are placed again, in each of a few rounds. With
 	// more, the buckets take nearly every letter whatever is done.
 	mostRefined  = 128
-	refineRounds = 3
+	refineRounds = 2
 )
 
 // A window is the four bytes that stand for a pattern.
@@ -24,7 +24,7 @@ type window struct {
 }
 
 // A shape is what a window or a bucket takes at each index.
-type shape [windowSize]nibbleSet
+type shape [shapeSize]nibbleSet
 
 // A nibbleSet takes every byte that has both its halves in it, which is more
 // than was put in: with "a" and "r" come "b" and "q".
@@ -62,7 +62,8 @@ func plan(patterns []Pattern) ([]window, [bucketCount]shape) {
 // rarestWindows returns the few windows of a pattern that are worth trying.
 func rarestWindows(p *Pattern, pattern int) []window {
 	const few = 4
-	windows := make([]window, 1+min(max(0, p.size()-windowSize), maxShift))
+	// Only a literal is looked up by a window inside it.
+	windows := make([]window, 1+min(max(0, len(p.literal)-windowSize), maxShift))
 	for shift := range windows {
 		windows[shift] = window{pattern: pattern, shift: shift, shape: shapeAt(p, shift)}
 	}
@@ -112,11 +113,23 @@ func (s shape) rate() float64 {
 	for _, set := range s {
 		count := 0
 		for high := set.high; high != 0; high &= high - 1 {
-			for low := set.low; low != 0; low &= low - 1 {
-				count += frequency(byte(bits.TrailingZeros16(high)<<4 | bits.TrailingZeros16(low)))
-			}
+			row := &rowFrequencies[bits.TrailingZeros16(high)]
+			count += int(row[0][set.low&15] + row[1][set.low>>4&15] + row[2][set.low>>8&15] + row[3][set.low>>12])
 		}
 		rate *= float64(count) / frequencyScale
 	}
 	return rate
 }
+
+// rowFrequencies adds up, for each high nibble, the frequencies of every subset
+// of each four low nibbles. Planning is a serial part of start-up.
+var rowFrequencies = func() (rows [16][4][16]uint16) {
+	for c := range 256 {
+		for subset := range 16 {
+			if subset>>(c&3)&1 == 1 {
+				rows[c>>4][c>>2&3][subset] += uint16(frequency(byte(c)))
+			}
+		}
+	}
+	return rows
+}()

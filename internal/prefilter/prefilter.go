@@ -3,13 +3,16 @@
 //
 // It follows Teddy, the design of Hyperscan. Each pattern is stood for by a
 // window of four of its bytes, and the windows are shared out among eight
-// buckets. A kernel marks the offsets where four bytes of the text could be a
+// buckets. A kernel marks the offsets where the text could be a
 // window of some bucket, a sieve drops most of the false marks, and an index
 // leads from the rest to the patterns to compare.
 package prefilter
 
 const (
 	windowSize = 4
+	// shapeSize is how many bytes a bucket tests: the window, and two more that
+	// spare the sieve most of its work when buckets are crowded.
+	shapeSize = 6
 	// maxShift is the furthest into its pattern that a window starts.
 	maxShift = 12
 	// A kernel fills one word of marks for each wordSpan bytes of text, and up to

@@ -145,7 +145,7 @@ func randomCase(rng *rand.Rand, patterns, size int) ([]spec, []byte) {
 			specs[i].literal = randomString(rng, alphabet, 1+rng.IntN(24))
 			continue
 		}
-		for range 1 + rng.IntN(windowSize) {
+		for range 1 + rng.IntN(shapeSize) {
 			specs[i].classes = append(specs[i].classes, randomString(rng, alphabet, rng.IntN(5)))
 		}
 	}
@@ -174,7 +174,9 @@ func TestAgreesWithNaiveSearch(t *testing.T) {
 	}
 }
 
-func TestKernelsMarkTheSameOffsets(t *testing.T) {
+// The vector kernel tests two more bytes, so it may only drop marks. That it
+// drops no true one is shown by the tests of Each, which run both kernels.
+func TestVectorMarksAreAmongThePortable(t *testing.T) {
 	if !haveVector {
 		t.Skip("this build or processor has no vector kernel")
 	}
@@ -183,7 +185,11 @@ func TestKernelsMarkTheSameOffsets(t *testing.T) {
 		specs, text := randomCase(rng, 1+rng.IntN(12), 1+rng.IntN(5000))
 		set := compile(specs)
 		var got, want [batchWords]uint64
-		if set.kernel.mark(text, got[:]) != portable(set).kernel.mark(text, want[:]) || got != want {
+		agree := set.kernel.mark(text, got[:]) == portable(set).kernel.mark(text, want[:])
+		for i := range got {
+			agree = agree && got[i]&^want[i] == 0
+		}
+		if !agree {
 			t.Fatalf("%q in %q:\n  vector %x\nportable %x", specs, text, got, want)
 		}
 	}

@@ -20,8 +20,9 @@ const (
 type sieve struct {
 	probes    []probe // by hash of the window
 	hashShift uint8
-	// short is 1 for the first bytes of the patterns that have no probe.
-	short [256]uint8
+	// The patterns that have no probe share eight bits: short[i][c] has the bits
+	// of those that take c at index i.
+	short [shapeSize][256]uint8
 }
 
 // A probe compares eight bytes near a window with what its literal has there.
@@ -41,13 +42,17 @@ func newSieve(patterns []Pattern, windows []window) sieve {
 	for i := range s.probes {
 		s.probes[i] = passNone
 	}
+	shortBit := uint8(1)
 	for _, w := range windows {
 		p := &patterns[w.pattern]
 		if len(p.literal) < windowSize {
-			first := p.accepts(0)
-			for c := range first.all {
-				s.short[c] = 1
+			for i := range s.short {
+				accepted := p.accepts(i)
+				for c := range accepted.all {
+					s.short[i][c] |= shortBit
+				}
 			}
+			shortBit = bits.RotateLeft8(shortBit, 1)
 			continue
 		}
 		slot := &s.probes[hash(foldedWord([]byte(p.literal), w.shift))>>s.hashShift]
@@ -96,10 +101,12 @@ func (s *sieve) sift(text []byte, base int, marks []uint64, kept *[batchWords * 
 			passed++
 			continue
 		}
-		word := binary.LittleEndian.Uint32(text[at:])
-		p := &s.probes[hash(word|caseBits)>>(s.hashShift&31)]
+		word := binary.LittleEndian.Uint64(text[at:])
+		p := &s.probes[hash(uint32(word)|caseBits)>>(s.hashShift&31)]
 		near := binary.LittleEndian.Uint64(text[at+p.distance:])
-		passed += oneIf(near&p.mask == p.want) | int(s.short[byte(word)])
+		short := s.short[0][byte(word)] & s.short[1][byte(word>>8)] & s.short[2][byte(word>>16)] &
+			s.short[3][byte(word>>24)] & s.short[4][byte(word>>32)] & s.short[5][byte(word>>40)]
+		passed += oneIf(near&p.mask == p.want) | oneIf(short != 0)
 	}
 	return kept[:passed]
 }

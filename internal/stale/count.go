@@ -2,41 +2,32 @@ package stale
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/facts"
-	"github.com/preflight/preflight/internal/finding"
-	"github.com/preflight/preflight/internal/glob"
 	"github.com/preflight/preflight/internal/tree"
 )
 
+// A counter judges counts.
 type counter struct {
-	sources
-	facts  *facts.Set
-	finder *claim.CountFinder
+	reader
 	tracer tracer
 	// advertised says, by noun, whether the project's front docs count it.
 	advertised func() []bool
 }
 
-// Counts returns the detector of PF-01, PF-02 and PF-03. included names the
-// files that are read beside prose.
-func Counts(t *tree.Tree, set *facts.Set, included *glob.Set) check.Detector {
-	spellings := make([][]string, len(set.Nouns))
-	for i, noun := range set.Nouns {
-		spellings[i] = noun.Spellings
-	}
-	c := &counter{sources: sources{included}, facts: set, finder: claim.NewCountFinder(spellings)}
+func newCounter(r reader, t *tree.Tree) *counter {
+	c := &counter{reader: r}
 	c.tracer.extract = c.sayingsOf
 	c.advertised = sync.OnceValue(func() []bool { return c.advertisedIn(t) })
-	return check.Detector{Rules: []finding.Rule{skillCount, ruleCount, otherCount}, Reads: c.reads, Scan: c.scan}
+	return c
 }
 
 func ruleFor(noun string) string {
@@ -62,30 +53,20 @@ type countClaim struct {
 	tied bool
 }
 
-func (c *counter) find(doc *claim.Doc) []claim.Count {
-	counts := c.finder.Find(doc.Text)
-	if len(counts) == 0 {
-		return nil
-	}
-	within := c.within(doc)
-	return slices.DeleteFunc(counts, func(count claim.Count) bool { return !within(count.Start) })
-}
-
-func (c *counter) scan(f *check.File) {
+func (c *counter) judge(f *check.File, counts []claim.Count) {
 	present := sayings{}
-	for _, count := range c.find(&f.Doc) {
+	for _, count := range counts {
 		noun := c.facts.Nouns[count.Noun]
 		if !f.Runs(ruleFor(noun.Name)) {
 			continue
 		}
-		cc := &countClaim{Count: count, doc: f.Path, noun: noun}
-		cc.candidates = noun.Candidates(f.Path, func() []string { return mentions(&f.Doc, count) })
-		if len(cc.candidates) == 0 || count.Holds(cc.candidates[0].Size()) {
-			continue
-		}
-		cc.Reading = claim.Read(f.Text, count, c.facts.Names)
+		cc := &countClaim{Count: count, Reading: claim.Read(f.Text, count, c.facts.Names), doc: f.Path, noun: noun}
 		// "one skill" and "0 agents" count a collection only when they say so.
 		if count.Value < 2 && cc.Wording != claim.Total {
+			continue
+		}
+		cc.candidates = noun.Candidates(f.Path, mentions(&f.Doc, count))
+		if len(cc.candidates) == 0 || count.Holds(cc.candidates[0].Size()) {
 			continue
 		}
 		candidate := &check.Candidate{Heuristic: heuristic(f, f.CountHeuristic(count))}
@@ -105,17 +86,25 @@ func (c *counter) scan(f *check.File) {
 	}
 }
 
-// mentions returns the names on a count's line and in the heading above it.
-func mentions(doc *claim.Doc, count claim.Count) []string {
-	start, end := claim.LineAround(doc.Text, count.Start)
-	names := strings.FieldsFunc(strings.ToLower(string(doc.Text[start:end])), func(r rune) bool {
-		return r != '-' && r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	for heading := range doc.Outline().Above(count.Start) {
-		title, _, _ := strings.Cut(heading.Title, "(")
-		return append(names, strings.Join(english.Words(title), "-"))
+// mentions yields the names on a count's line, then the heading above it as one name.
+func mentions(doc *claim.Doc, count claim.Count) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		start, end := claim.LineAround(doc.Text, count.Start)
+		for at := start; at < end; at++ {
+			from := at
+			for at < end && (english.IsAlnum(doc.Text[at]) || doc.Text[at] == '-' || doc.Text[at] == '_') {
+				at++
+			}
+			if at > from && !yield(doc.Text[from:at]) {
+				return
+			}
+		}
+		for heading := range doc.Outline().Above(count.Start) {
+			title, _, _ := strings.Cut(string(heading.Title), "(")
+			yield([]byte(strings.Join(english.Words(title), "-")))
+			return
+		}
 	}
-	return names
 }
 
 // likeliest returns the collection to hold the claim against when history
@@ -152,7 +141,8 @@ func (c *countClaim) saying(text []byte) saying {
 // sayingsOf extracts the counts of an old revision that could be totals.
 func (c *counter) sayingsOf(doc *claim.Doc) sayings {
 	said := sayings{}
-	for _, count := range c.find(doc) {
+	counts, _ := c.find(doc)
+	for _, count := range counts {
 		if claim.Read(doc.Text, count, c.facts.Names).Wording != claim.Subset {
 			said.add(figureOf(count), sentenceOf(doc.Text, min(count.Start, count.NounStart), count.End))
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/claim"
-	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/text"
@@ -33,7 +32,8 @@ func (c *counter) advertisedIn(t *tree.Tree) []bool {
 		raw, _ := t.ReadInto(name, nil, maxFrontDoc) // the scan reports what cannot be read
 		content, _, _ := text.Decode(raw, nil)
 		doc := &claim.Doc{Path: name, Text: content}
-		for _, count := range c.find(doc) {
+		counts, _ := c.find(doc)
+		for _, count := range counts {
 			near := func(collection *facts.Collection) bool { return count.Near(collection.Size()) }
 			if !advertised[count.Noun] && slices.ContainsFunc(c.facts.Nouns[count.Noun].Collections(), near) {
 				advertised[count.Noun] = claim.Read(content, count, c.facts.Names).Wording != claim.Subset && doc.CountHeuristic(count) == ""
@@ -56,7 +56,7 @@ func (c *counter) isTied(doc *claim.Doc, cc *countClaim) bool {
 		return true
 	case collection.Glob != nil && bytes.Contains(sentence, []byte(path.Base(collection.Glob.Base)+"/")):
 		return true
-	case english.AnyIn(english.Words(string(sentence)), c.facts.Names):
+	case c.finder.NamesProject(sentence):
 		return true
 	case bytes.Contains(sentence, []byte("github.com/")):
 		return false
@@ -101,4 +101,3 @@ func (c *countClaim) canBeProved() bool {
 		return describesProject(c.doc) || c.Wording >= claim.Definite && len(c.Modifiers) == 0 && !c.candidates[0].Holds(c.doc)
 	}
 }
-

@@ -4,13 +4,16 @@ package stale
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/tree"
 )
 
 const (
@@ -45,20 +48,44 @@ var (
 // Rules lists the rules of this package.
 var Rules = []finding.Rule{skillCount, ruleCount, otherCount, currentVersion}
 
-// sources says where claims are read: prose, what the config includes, and the
-// descriptions in manifests.
-type sources struct{ included *glob.Set }
-
-func (s sources) reads(name string) bool {
-	return claim.IsProse(name) || claim.IsManifest(name) || s.included.Match(name)
+// reader finds claims where they count: in prose, in what the config includes,
+// and in the descriptions of manifests.
+type reader struct {
+	facts    *facts.Set
+	finder   *claim.Finder
+	included *glob.Set
 }
 
-// within returns a test for the offsets of a doc at which a claim counts.
-func (s sources) within(doc *claim.Doc) func(offset int) bool {
-	if !claim.IsManifest(doc.Path) || s.included.Match(doc.Path) {
-		return func(int) bool { return true }
+// Detector returns the detector of PF-01 to PF-04. included names the files that
+// are read beside prose.
+func Detector(t *tree.Tree, set *facts.Set, included *glob.Set) check.Detector {
+	wanted := claim.Wanted{Versions: true, Names: set.Names}
+	for _, noun := range set.Nouns {
+		wanted.Nouns = append(wanted.Nouns, noun.Spellings)
 	}
-	return claim.Descriptions(doc.Text).Contain
+	r := reader{set, claim.NewFinder(wanted), included}
+	counts, versions := newCounter(r, t), newVersioner(r)
+	return check.Detector{Rules: Rules, Reads: r.reads, Scan: func(f *check.File) {
+		foundCounts, foundVersions := r.find(&f.Doc)
+		counts.judge(f, foundCounts)
+		if f.Runs(currentVersion.ID) {
+			versions.judge(f, foundVersions)
+		}
+	}}
+}
+
+func (r reader) reads(name string) bool {
+	return claim.IsProse(name) || claim.IsManifest(name) || r.included.Match(name)
+}
+
+func (r reader) find(doc *claim.Doc) ([]claim.Count, []claim.Version) {
+	counts, versions := r.finder.Find(doc.Text)
+	if len(counts)+len(versions) == 0 || !claim.IsManifest(doc.Path) || r.included.Match(doc.Path) {
+		return counts, versions
+	}
+	descriptions := claim.Descriptions(doc.Text)
+	return slices.DeleteFunc(counts, func(c claim.Count) bool { return !descriptions.Contain(c.Start) }),
+		slices.DeleteFunc(versions, func(v claim.Version) bool { return !descriptions.Contain(v.Start) })
 }
 
 // heuristic returns h, unless the run has turned heuristics off.

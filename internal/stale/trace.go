@@ -1,6 +1,7 @@
 package stale
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ type saying struct {
 
 func sentenceOf(text []byte, start, end int) string {
 	from, to := claim.SentenceAround(text, start, end)
-	return strings.Join(english.Words(string(text[from:to])), " ")
+	return string(bytes.ReplaceAll(text[from:to], []byte("\r"), nil))
 }
 
 // sayings holds the sentences of one revision of a doc, by figure.
@@ -51,7 +52,7 @@ func (s sayings) add(figure, sentence string) {
 
 // likeness is the share of the shorter sentence's words that both have.
 func likeness(a, b string) float64 {
-	first, second := english.Set(a), english.Set(b)
+	first, second := english.Set(strings.Join(english.Words(a), " ")), english.Set(strings.Join(english.Words(b), " "))
 	shared := 0
 	for word := range first {
 		if second[word] {

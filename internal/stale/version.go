@@ -8,24 +8,20 @@ import (
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/finding"
-	"github.com/preflight/preflight/internal/glob"
 	"github.com/preflight/preflight/internal/history"
 	"github.com/preflight/preflight/internal/semver"
 )
 
+// A versioner judges versions.
 type versioner struct {
-	sources
-	facts  *facts.Set
-	finder *claim.VersionFinder
+	reader
 	tracer tracer
 }
 
-// Versions returns the detector of PF-04. included names the files that are
-// read beside prose.
-func Versions(set *facts.Set, included *glob.Set) check.Detector {
-	v := &versioner{sources: sources{included}, facts: set, finder: claim.NewVersionFinder(set.Names)}
+func newVersioner(r reader) *versioner {
+	v := &versioner{reader: r}
 	v.tracer.extract = v.sayingsOf
-	return check.Detector{Rules: []finding.Rule{currentVersion}, Reads: v.reads, Scan: v.scan}
+	return v
 }
 
 // A versionClaim is a version in its context.
@@ -37,22 +33,13 @@ type versionClaim struct {
 	releases   []*facts.Version
 }
 
-func (v *versioner) find(doc *claim.Doc) []claim.Version {
-	versions := v.finder.Find(doc.Text)
-	if len(versions) == 0 {
-		return nil
-	}
-	within := v.within(doc)
-	return slices.DeleteFunc(versions, func(version claim.Version) bool { return !within(version.Start) })
-}
-
-func (v *versioner) scan(f *check.File) {
+func (v *versioner) judge(f *check.File, versions []claim.Version) {
 	present := sayings{}
-	for _, version := range v.find(&f.Doc) {
-		vc := &versionClaim{Version: version, doc: f.Path}
+	for _, version := range versions {
 		if version.Cue == claim.Mention && version.Name == "" && !describesProject(f.Path) {
 			continue // most likely the doc's own version
 		}
+		vc := &versionClaim{Version: version, doc: f.Path}
 		agrees := func(fact *facts.Version) bool { return version.Names(fact.Version) }
 		if vc.candidates = v.facts.VersionsFor(f.Path, version.Name); slices.ContainsFunc(vc.candidates, agrees) {
 			continue
@@ -142,7 +129,8 @@ func (c *versionClaim) canBeProved() bool {
 
 func (v *versioner) sayingsOf(doc *claim.Doc) sayings {
 	said := sayings{}
-	for _, version := range v.find(doc) {
+	_, versions := v.find(doc)
+	for _, version := range versions {
 		said.add(version.Literal, sentenceOf(doc.Text, version.Start, version.End))
 	}
 	return said
