@@ -13,6 +13,7 @@ import (
 	"github.com/preflight/preflight/exempt"
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/workspace"
 	"github.com/preflight/preflight/scanner"
 )
@@ -38,7 +39,8 @@ type Outcome struct {
 	Scanned  []string
 	Comments []*Comment
 
-	used map[exemptionKey]bool
+	detectors []Detector           // those that ran
+	used      map[exemptionKey]int // the first line on which each entry matched
 }
 
 // Files returns the files that a run would scan.
@@ -57,7 +59,7 @@ func (r Request) running() []Detector {
 
 // Run checks a workspace. An error means that it could not.
 func Run(ctx context.Context, r Request) (*Outcome, error) {
-	o := &Outcome{used: map[exemptionKey]bool{}}
+	o := &Outcome{detectors: r.running(), used: map[exemptionKey]int{}}
 	if o.History = r.Workspace.History(); r.NoHistory {
 		o.History = finding.NoHistory
 	}
@@ -73,10 +75,12 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, c := range candidates {
+	o.Findings = make([]finding.Finding, 0, len(candidates))
+	for i, c := range candidates {
 		if err := cmp.Or(ctx.Err(), o.judge(r, c)); err != nil {
 			return nil, err
 		}
+		candidates[i] = nil // its proof holds more memory than its finding
 	}
 	o.sort()
 	o.Notices = append(o.Notices, o.expiryNotices(r)...)
@@ -88,16 +92,20 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.Notices, err = r.Workspace.Unlisted(); err != nil {
+		return nil, err
+	}
 	type scanned struct {
 		candidates []*Candidate
 		comments   []*Comment
+		notices    []string
 		err        error
 	}
-	results, detectors := make([]scanned, len(paths)), r.running()
+	results := make([]scanned, len(paths))
 	detect := scanner.Rule{Run: func(pass *scanner.Pass) {
 		file := &File{Doc: claim.Doc{Path: pass.Path, Text: pass.Text}, Heuristics: !r.NoHeuristics, runs: r.Selection.Runs}
 		file.locator.Reset(pass.Path, pass.Text)
-		for _, d := range detectors {
+		for _, d := range o.detectors {
 			if d.Reads(pass.Path) {
 				d.Scan(file)
 			}
@@ -107,7 +115,7 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 			comments = findComments(pass.Path, pass.Text)
 			attachComments(file.candidates, comments)
 		}
-		results[pass.Index] = scanned{file.candidates, comments, file.err}
+		results[pass.Index] = scanned{file.candidates, comments, file.repeats.notices(pass.Path), file.err}
 	}}
 	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
 	if err != nil {
@@ -120,6 +128,7 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 			return nil, result.err
 		}
 		candidates, o.Comments = append(candidates, result.candidates...), append(o.Comments, result.comments...)
+		o.Notices = append(o.Notices, result.notices...)
 	}
 	return candidates, nil
 }
@@ -138,7 +147,7 @@ func (o *Outcome) noteSkipped(r Request, paths []string, scan *scanner.Result) {
 	o.Files = scan.Files
 	o.Scanned = slices.DeleteFunc(paths, func(path string) bool { return skipped[path] })
 	if len(paths) == 0 && r.Workspace.IsNarrowed() {
-		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded or not docs; `include` in .preflight.toml adds files")
+		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded, symlinks or not docs; `include` in .preflight.toml adds files")
 	}
 }
 
@@ -187,12 +196,16 @@ func (o *Outcome) sort() {
 
 // without drops the findings that an earlier run had too. One that was only a
 // note then, and is more now, is new.
-func (o *Outcome) without(earlier *Outcome) {
+func (o *Outcome) without(earlier *Outcome, rev string) {
 	had := map[finding.Identity]finding.Level{}
 	for i := range earlier.Findings {
 		had[earlier.Findings[i].Identity()] = earlier.Findings[i].Level
 	}
+	all := len(o.Findings)
 	o.Findings = slices.DeleteFunc(o.Findings, func(f finding.Finding) bool {
 		return had[f.Identity()] >= min(f.Level, finding.Warning)
 	})
+	if old := all - len(o.Findings); old > 0 {
+		o.Notices = append(o.Notices, fmt.Sprintf("left out %s that %s had too", plain.Plural(old, "finding"), rev))
+	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -12,6 +13,8 @@ const (
 	ignoreMark = "preflight-ignore"
 	maxReason  = 300
 )
+
+var closers = []string{"-->", "*/"}
 
 // A Comment is a "preflight-ignore: REASON" in a scanned file.
 type Comment struct {
@@ -44,22 +47,42 @@ func findComments(path string, content []byte) []*Comment {
 	}
 }
 
+// parseComment returns the first comment of a line, or nil.
 func parseComment(line []byte) *Comment {
-	mark := bytes.LastIndex(line, []byte(ignoreMark))
-	before, after := line[:mark], line[mark+len(ignoreMark):]
-	// In inline code, a doc only speaks of such comments.
-	if bytes.Count(before, []byte("`"))%2 == 1 || len(after) > 0 && !strings.ContainsRune(": \t", rune(after[0])) {
-		return nil
+	backticks := 0
+	for at := 0; ; {
+		i := bytes.Index(line[at:], []byte(ignoreMark))
+		if i < 0 {
+			return nil
+		}
+		backticks += bytes.Count(line[at:at+i], []byte("`"))
+		before := line[:at+i]
+		at += i + len(ignoreMark)
+		// In inline code, a doc only speaks of such comments.
+		if backticks%2 == 0 && opensComment(line[at:]) {
+			return newComment(before, line[at:])
+		}
 	}
-	reason, hasColon := bytes.CutPrefix(bytes.TrimSpace(after), []byte(":"))
+}
+
+// opensComment tells a mark with a colon, or with nothing, from a word in a sentence.
+func opensComment(after []byte) bool {
+	after = bytes.TrimLeft(after, " \t")
+	return len(after) == 0 || after[0] == ':' ||
+		slices.ContainsFunc(closers, func(closer string) bool { return bytes.HasPrefix(after, []byte(closer)) })
+}
+
+func newComment(before, after []byte) *Comment {
+	reason := bytes.TrimPrefix(bytes.TrimSpace(after), []byte(":"))
 	var rest []byte
-	for _, closer := range []string{"-->", "*/"} {
+	for _, closer := range closers {
 		if i := bytes.Index(reason, []byte(closer)); i >= 0 {
 			reason, rest = reason[:i], reason[i:]
 		}
 	}
-	if !hasColon && hasWords(reason) {
-		return nil
+	// Markdown's own comment is a link definition: [//]: # (text).
+	if bytes.HasSuffix(bytes.TrimSpace(before), []byte("(")) {
+		reason = bytes.TrimSuffix(reason, []byte(")"))
 	}
 	c := &Comment{alone: !hasWords(before) && !hasWords(rest)}
 	if hasWords(reason) {

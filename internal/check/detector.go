@@ -38,6 +38,7 @@ type File struct {
 	locator    text.Locator
 	runs       func(rule string) bool
 	candidates []*Candidate
+	repeats    repeats
 	err        error
 }
 
@@ -47,7 +48,9 @@ func (f *File) Runs(rule string) bool { return f.runs(rule) }
 // Add proposes a candidate for the claim at Text[start:end].
 func (f *File) Add(start, end int, c *Candidate) {
 	c.Span = f.locator.Span(start, end)
-	f.candidates = append(f.candidates, c)
+	if !f.repeats.folds(c) {
+		f.candidates = append(f.candidates, c)
+	}
 }
 
 // Fail ends the run, since the file could not be checked.

@@ -3,16 +3,22 @@ package check
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/preflight/preflight/exempt"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/plain"
+	"github.com/preflight/preflight/internal/tree"
+	"github.com/preflight/preflight/internal/workspace"
 )
 
 // noticeDays is how long before an exemption expires that stderr says so.
 const noticeDays = 14
 
 type exemptionKey struct{ path, rule, lineHash string }
+
+// keyOf takes the entry's own spelling, which for an odd name is not the file's.
+func keyOf(e exempt.Entry) exemptionKey { return exemptionKey{e.Path, e.Rule(), e.LineHash} }
 
 // accept returns what suppresses a candidate, if anything, and the highest
 // level that it may have if nothing does.
@@ -31,8 +37,8 @@ func (o *Outcome) accept(r Request, c *Candidate) (by string, ceiling finding.Le
 }
 
 func (o *Outcome) markUsed(r Request, c *Candidate) {
-	if _, listed := r.Exemptions.Find(c.Path, c.Rule, c.LineHash); listed {
-		o.used[exemptionKey{c.Path, c.Rule, c.LineHash}] = true
+	if entry, listed := r.Exemptions.Find(c.Path, c.Rule, c.LineHash); listed && !o.Uses(entry) {
+		o.used[keyOf(entry)] = c.Line
 	}
 	if c.comment != nil {
 		c.comment.Used = true
@@ -52,14 +58,44 @@ func lapses(r Request, c *Candidate) []string {
 }
 
 // Uses reports whether an entry matched a candidate of this run.
-func (o *Outcome) Uses(e exempt.Entry) bool {
-	return o.used[exemptionKey{e.Path, e.Rule(), e.LineHash}]
+func (o *Outcome) Uses(e exempt.Entry) bool { return o.used[keyOf(e)] > 0 }
+
+// Unused returns a test for the entries that can go: their rule ran on their
+// file and did not need them, or the file is gone.
+func (o *Outcome) Unused(w *workspace.Workspace) func(exempt.Entry) bool {
+	// Some findings show only with proof, so a run that was denied its history cannot tell.
+	sawAll := o.History == finding.FullHistory || w.History() == finding.NoHistory
+	respelled := sync.OnceValue(func() map[string]string { return respelledFiles(w.Tree.Files()) })
+	return func(e exempt.Entry) bool {
+		file := e.Path
+		if w.Tree.Kind(file) == tree.Missing {
+			file = respelled()[e.Path]
+		}
+		return !o.Uses(e) && (file == "" || sawAll && o.ran(e.Rule(), file))
+	}
 }
 
-// Covers reports whether the run was in a position to use an entry.
-func (o *Outcome) Covers(e exempt.Entry) bool {
-	_, scanned := slices.BinarySearch(o.Scanned, e.Path)
-	return scanned && slices.ContainsFunc(o.Rules, func(rule finding.Rule) bool { return rule.ID == e.Rule() })
+// respelledFiles returns, by the list's spelling, the names that a list cannot
+// hold as they are, such as one with a backslash.
+func respelledFiles(files []string) map[string]string {
+	respelled := map[string]string{}
+	for _, file := range files {
+		var list exempt.List
+		list.Add(exempt.Entry{Path: file})
+		if listed := list.Entries()[0].Path; listed != file {
+			respelled[listed] = file
+		}
+	}
+	return respelled
+}
+
+// ran reports whether a rule was run on a file.
+func (o *Outcome) ran(id, file string) bool {
+	_, scanned := slices.BinarySearch(o.Scanned, file)
+	isRule := func(rule finding.Rule) bool { return rule.ID == id }
+	return scanned && slices.ContainsFunc(o.Rules, isRule) && slices.ContainsFunc(o.detectors, func(d Detector) bool {
+		return slices.ContainsFunc(d.Rules, isRule) && d.Reads(file)
+	})
 }
 
 func (o *Outcome) expiryNotices(r Request) []string {
@@ -71,8 +107,8 @@ func (o *Outcome) expiryNotices(r Request) []string {
 		case e.Bulk:
 			bulk[e.Expires]++
 		default:
-			notices = append(notices, fmt.Sprintf("the exemption for %s in %s expires on %s; fix the line, or renew it with `exempt add`",
-				e.Rule(), e.Path, e.Expires))
+			notices = append(notices, fmt.Sprintf("the exemption for %s at %s:%d expires on %s; fix the line, or renew it with `exempt add`",
+				e.Rule(), e.Path, o.used[keyOf(e)], e.Expires))
 		}
 	}
 	for date, n := range bulk {

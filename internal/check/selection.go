@@ -47,6 +47,7 @@ func Select(known []string, c *config.Config, flag []string) (Selection, error) 
 func (s Selection) set(known []string, typed, level string) (id string, err error) {
 	i := slices.IndexFunc(known, func(id string) bool { return strings.EqualFold(id, typed) })
 	if i < 0 {
+		// Numbered ids are all one slip apart, so the nearest would be a guess.
 		if near, ok := spell.Suggest(typed, known); ok && !strings.Contains(near, "-0") {
 			return "", fmt.Errorf("there is no rule %q; did you mean %s?", typed, near)
 		}

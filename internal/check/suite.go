@@ -48,27 +48,30 @@ func (s Suite) Prepare(ctx context.Context, w *workspace.Workspace, options Opti
 
 // Run checks a workspace, and with Options.Since leaves out what that commit had.
 func (s Suite) Run(ctx context.Context, w *workspace.Workspace, options Options) (*Outcome, error) {
-	var earlier *Outcome
-	if options.Since != "" {
-		base, err := w.Base(ctx, options.Since)
-		if err == nil {
-			earlier, err = s.runOnce(ctx, base, options)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("--since: %w", err)
-		}
-	}
-	outcome, err := s.runOnce(ctx, w, options)
-	if err == nil && earlier != nil {
-		outcome.without(earlier)
-	}
-	return outcome, err
-}
-
-func (s Suite) runOnce(ctx context.Context, w *workspace.Workspace, options Options) (*Outcome, error) {
 	request, err := s.Prepare(ctx, w, options)
 	if err != nil {
 		return nil, err
 	}
-	return Run(ctx, request)
+	if options.Since == "" {
+		return Run(ctx, request)
+	}
+	earlier, err := s.runAt(ctx, w, options)
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	outcome, err := Run(ctx, request)
+	if err == nil {
+		outcome.without(earlier, options.Since)
+	}
+	return outcome, err
+}
+
+// runAt checks the commit that Options.Since names.
+func (s Suite) runAt(ctx context.Context, w *workspace.Workspace, options Options) (*Outcome, error) {
+	base, err := w.Base(ctx, options.Since)
+	if err != nil {
+		return nil, err
+	}
+	options.Since = ""
+	return s.Run(ctx, base, options)
 }

@@ -40,9 +40,8 @@ func Main(root *cobra.Command) int {
 
 	root.Version = Version()
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetOut(stdout{})
+	root.SetFlagErrorFunc(explainFlag)
 	err := root.ExecuteContext(ctx)
 	switch {
 	case ctx.Err() != nil:

@@ -33,17 +33,6 @@ func ExemptCommand(tool string, suite check.Suite, flags *ScanFlags) *cobra.Comm
 	return cmd
 }
 
-// NeedSubcommand makes a bare group of commands, or a misspelled member, exit 2.
-func NeedSubcommand(group *cobra.Command) {
-	group.Args = cobra.ArbitraryArgs
-	group.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) > 0 {
-			return fmt.Errorf("there is no command `%s %s`; see `%[1]s --help`", cmd.CommandPath(), args[0])
-		}
-		return fmt.Errorf("`%s` needs a command; see `%[1]s --help`", cmd.CommandPath())
-	}
-}
-
 // scan runs the rules, and refuses a run that left files unread.
 func (e *exemptCommands) scan(ctx context.Context, cmd *cobra.Command, w *workspace.Workspace) (*check.Outcome, error) {
 	options := e.flags.How

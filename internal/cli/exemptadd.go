@@ -83,6 +83,8 @@ func (a *exemptAdd) run(ctx context.Context, cmd *cobra.Command, w *workspace.Wo
 		// --all is for adoption. It must not quietly renew what a person once judged.
 		if old, found := listed.Find(f.Path, f.Rule, f.LineHash); !a.all || !found || old.Bulk {
 			added.Add(model)
+		} else {
+			Notice(cmd, fmt.Sprintf("the exemption for %s at %s:%d has expired, and --all does not renew it; name that line to do so", f.Rule, f.Path, f.Line))
 		}
 	}
 	entries := added.Entries()
@@ -112,7 +114,10 @@ func (a *exemptAdd) model(now time.Time) (exempt.Entry, error) {
 
 func (a *exemptAdd) choose(w *workspace.Workspace, outcome *check.Outcome, places []string) ([]finding.Finding, error) {
 	if a.all {
-		return slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool { return f.Level == finding.Note }), nil
+		// A note needs accepting only where notes fail the run.
+		return slices.DeleteFunc(outcome.Findings, func(f finding.Finding) bool {
+			return f.Level == finding.Note && w.Config.FailOn != finding.Note.String()
+		}), nil
 	}
 	var chosen []finding.Finding
 	for _, place := range places {

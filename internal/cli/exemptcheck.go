@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/preflight/preflight/exempt"
 	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -18,7 +17,7 @@ func (e *exemptCommands) checkCommand(tool string) *cobra.Command {
 		Use:     "check --base REV",
 		Short:   "Exit 1 if there are more exemptions and ignore comments than at a commit",
 		Example: fmt.Sprintf("  %s exempt check --base origin/main", tool),
-		Args:    cobra.NoArgs,
+		Args:    NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if rev == "" {
 				return errors.New("give --base, the commit to compare with, such as origin/main")
@@ -35,15 +34,13 @@ func (e *exemptCommands) check(ctx context.Context, cmd *cobra.Command, w *works
 	if err != nil {
 		return fmt.Errorf("--base: %w", err)
 	}
-	listThen, _, thenErr := base.TreeExemptions()
-	listNow, nowErr := w.Exemptions(false)
-	if err := errors.Join(thenErr, nowErr); err != nil {
+	now, err := e.accepted(ctx, w)
+	if err != nil {
 		return err
 	}
-	then, thenErr := e.accepted(ctx, base, listThen)
-	now, nowErr := e.accepted(ctx, w, listNow)
-	if err := errors.Join(thenErr, nowErr); err != nil {
-		return err
+	then, err := e.accepted(ctx, base)
+	if err != nil {
+		return fmt.Errorf("--base: %w", err)
 	}
 	if len(now) <= len(then) {
 		return PrintLines(cmd, fmt.Sprintf("exemptions did not grow: %d at %s, %d now", len(then), rev, len(now)))
@@ -65,12 +62,20 @@ func (e *exemptCommands) check(ctx context.Context, cmd *cobra.Command, w *works
 }
 
 // accepted describes each entry and each ignore comment of a tree.
-func (e *exemptCommands) accepted(ctx context.Context, w *workspace.Workspace, list *exempt.List) ([]string, error) {
+func (e *exemptCommands) accepted(ctx context.Context, w *workspace.Workspace) ([]string, error) {
+	list, err := w.OwnExemptions()
+	if err != nil {
+		return nil, err
+	}
 	options := e.flags.How
 	options.AllComments, options.NoHistory = true, true
 	outcome, err := e.suite.Run(ctx, w, options)
 	if err != nil {
 		return nil, err
 	}
-	return check.Accepted(list, outcome.Comments), nil
+	// Comments missed at the base could only make the check stricter.
+	if !w.IsBase {
+		err = unreadError(outcome)
+	}
+	return check.Accepted(list, outcome.Comments), err
 }

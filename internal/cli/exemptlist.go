@@ -9,11 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/preflight/preflight/exempt"
-	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/clock"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/plain"
-	"github.com/preflight/preflight/internal/tree"
 	"github.com/preflight/preflight/internal/workspace"
 )
 
@@ -40,19 +38,13 @@ func (l listedExemption) cells() []string {
 	return []string{l.State, l.Path, l.Rule, until, l.Reason}
 }
 
-// isUnused reports whether an entry can go: its rule ran on its file and did
-// not need it, or the file is gone.
-func isUnused(w *workspace.Workspace, o *check.Outcome, e exempt.Entry) bool {
-	return !o.Uses(e) && (o.Covers(e) || w.Tree.Kind(e.Path) == tree.Missing)
-}
-
 func (e *exemptCommands) listCommand(tool string) *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "Show each exemption and ignore comment as active, expired or unused",
 		Example: fmt.Sprintf("  %s exempt list --format json", tool),
-		Args:    cobra.NoArgs,
+		Args:    NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := CheckFormat(format, "text", "json"); err != nil {
 				return err
@@ -87,11 +79,11 @@ func (e *exemptCommands) list(ctx context.Context, cmd *cobra.Command, w *worksp
 	if err := errors.Join(listErr, clockErr); err != nil {
 		return nil, err
 	}
-	listed := []listedExemption{}
+	listed, unused := []listedExemption{}, outcome.Unused(w)
 	for _, entry := range list.Entries() {
 		state := "unchecked"
 		switch {
-		case isUnused(w, outcome, entry):
+		case unused(entry):
 			state = "unused"
 		case entry.Expired(now):
 			state = "expired"
@@ -115,7 +107,7 @@ func (e *exemptCommands) pruneCommand(tool string) *cobra.Command {
 		Use:     "prune",
 		Short:   "Remove the exemptions that no finding needs",
 		Example: fmt.Sprintf("  %s exempt prune", tool),
-		Args:    cobra.NoArgs,
+		Args:    NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return e.flags.In(cmd, nil, func(ctx context.Context, w *workspace.Workspace) error { return e.prune(ctx, cmd, w) })
 		},
@@ -123,6 +115,14 @@ func (e *exemptCommands) pruneCommand(tool string) *cobra.Command {
 }
 
 func (e *exemptCommands) prune(ctx context.Context, cmd *cobra.Command, w *workspace.Workspace) error {
+	switch {
+	case !w.Tree.IsWorking():
+		return errors.New("prune changes the list on disk, so it must judge the files on disk; drop --staged or --ref")
+	case w.History() == finding.ShallowHistory:
+		return errors.New("a shallow clone cannot show every finding, so an entry could look unused and not be; run `git fetch --unshallow` first")
+	case e.flags.How.NoHistory:
+		return errors.New("some findings show only with history, so an entry could look unused and not be; drop --no-history")
+	}
 	judged, err := w.Exemptions(false)
 	if err != nil {
 		return err
@@ -131,16 +131,14 @@ func (e *exemptCommands) prune(ctx context.Context, cmd *cobra.Command, w *works
 	if err != nil {
 		return err
 	}
-	if outcome.History == finding.ShallowHistory {
-		return errors.New("a shallow clone cannot show every finding, so an entry could look unused and not be; run `git fetch --unshallow` first")
-	}
 	var removed []exempt.Entry
+	unused := outcome.Unused(w)
 	if len(judged.Entries()) > 0 {
 		err = w.UpdateExemptions(func(list *exempt.List) bool {
 			removed = list.Remove(func(entry exempt.Entry) bool {
 				// An entry that another process added during the scan has not been judged.
 				_, seen := judged.Find(entry.Path, entry.Rule(), entry.LineHash)
-				return seen && isUnused(w, outcome, entry)
+				return seen && unused(entry)
 			})
 			return len(removed) > 0
 		})

@@ -61,6 +61,11 @@ func (f *ScanFlags) In(cmd *cobra.Command, paths []string, do func(context.Conte
 	where := f.Where
 	where.Paths = paths
 	w, err := workspace.Open(cmd.Context(), where)
+	if missing, ok := errors.AsType[*workspace.MissingPathError](err); ok {
+		if meant, ok := nearestCommand(cmd, missing.Typed); ok {
+			return fmt.Errorf("%s: no such file or directory; did you mean `%s`?", missing.Typed, meant)
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,18 +17,44 @@ import (
 	"github.com/preflight/preflight/internal/plain"
 )
 
-// Print sends what write produces to stdout. A reader that has gone away is no
-// error; a full disk is.
+// Print sends what write produces to stdout.
 func Print(cmd *cobra.Command, write func(io.Writer) error) error {
-	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-	err := write(out)
-	if err == nil {
-		err = out.Flush()
+	// A reader that stalls blocks the write, and Ctrl-C must end the run even so.
+	done := make(chan error, 1)
+	go func() {
+		out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+		err := write(out)
+		if err == nil {
+			err = out.Flush()
+		}
+		done <- err
+	}()
+	select {
+	case <-cmd.Context().Done():
+		return cmd.Context().Err()
+	case err := <-done:
+		if err != nil {
+			return fmt.Errorf("cannot write the output: %w; make room for it, or send it elsewhere", err)
+		}
+		return nil
 	}
-	if err != nil && !errors.Is(err, syscall.EPIPE) {
-		return fmt.Errorf("cannot write the output: %w", err)
+}
+
+// stdout takes a reader that has gone away for no error. A full disk is one.
+type stdout struct{}
+
+func (stdout) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	if isClosedPipe(err) {
+		return len(p), nil
 	}
-	return nil
+	return n, err
+}
+
+func isClosedPipe(err error) bool {
+	const windowsBrokenPipe, windowsNoData = syscall.Errno(109), syscall.Errno(232)
+	return errors.Is(err, syscall.EPIPE) ||
+		runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
 }
 
 // PrintLines prints lines that may hold scanned text.
@@ -67,14 +94,14 @@ func Columns(rows [][]string) []string {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], len([]rune(cell)))
+			widths[i] = max(widths[i], len([]rune(plain.Terminal(cell))))
 		}
 	}
 	lines := make([]string, len(rows))
 	for n, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+			fmt.Fprintf(&line, "%-*s  ", widths[i], plain.Terminal(cell))
 		}
 		lines[n] = strings.TrimRight(line.String(), " ")
 	}

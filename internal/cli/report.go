@@ -47,7 +47,10 @@ func (f *ReportFlags) Print(cmd *cobra.Command, c *config.Config, o *check.Outco
 	if err != nil { // "never"
 		threshold = finding.Error + 1
 	}
-	options := report.Options{Tool: cmd.Root().Name(), Version: Version(), Colour: wantsColour(), ShowNotes: f.All || threshold == finding.Note}
+	options := report.Options{
+		Tool: cmd.Root().Name(), Version: Version(), Colour: wantsColour(),
+		ShowNotes: f.All || threshold == finding.Note, Incomplete: len(o.TooLarge) > 0,
+	}
 	if caveat := report.Caveat(f.Format, &o.Result, options); caveat != "" {
 		Notice(cmd, caveat)
 	}
@@ -68,6 +71,10 @@ func Conclude(cmd *cobra.Command, o *check.Outcome) error {
 	for _, notice := range o.Notices {
 		Notice(cmd, notice)
 	}
+	return unreadError(o)
+}
+
+func unreadError(o *check.Outcome) error {
 	var unread []error
 	for _, path := range o.TooLarge {
 		unread = append(unread, fmt.Errorf("%s is over --max-file-size and was not read; raise the limit, or leave the file out with --exclude", path))

@@ -49,6 +49,8 @@ func readCollection(table *node) (Collection, error) {
 		err = table.errorf("collection %q has more than one source; %s", c.Name, sources)
 	case c.Glob == "" && (c.File == "" || c.Pattern+c.Key == ""):
 		err = table.errorf("collection %q does not say what to count; %s", c.Name, sources)
+	case c.Glob == "" && len(c.Exclude) > 0:
+		err = table.errorf("collection %q has exclude, which leaves out paths that a glob matches; remove it, or count with a glob", c.Name)
 	}
 	return c, err
 }

@@ -20,6 +20,8 @@ type Options struct {
 	Version   string
 	Colour    bool
 	ShowNotes bool // json shows them regardless
+	// Incomplete marks a run that left files unread, and so could not check.
+	Incomplete bool
 }
 
 func (o Options) tool() string { return cmp.Or(o.Tool, "preflight") }

@@ -27,7 +27,7 @@ const (
 func writeSARIF(w io.Writer, r *finding.Result, opts Options) error {
 	run := sarifRun{
 		Tool:        sarifTool{sarifDriver{Name: opts.tool(), Version: opts.Version, Rules: []sarifRule{}}},
-		Invocations: []sarifInvocation{newSARIFInvocation(r.Skipped)},
+		Invocations: []sarifInvocation{newSARIFInvocation(r.Skipped, opts)},
 		ColumnKind:  "unicodeCodePoints",
 		Results:     []sarifResult{},
 	}
@@ -77,8 +77,8 @@ func newSARIFResult(f *finding.Finding, ruleIndex int) sarifResult {
 	}
 }
 
-func newSARIFInvocation(skipped []finding.Skipped) sarifInvocation {
-	invocation := sarifInvocation{ExecutionSuccessful: true}
+func newSARIFInvocation(skipped []finding.Skipped, opts Options) sarifInvocation {
+	invocation := sarifInvocation{ExecutionSuccessful: !opts.Incomplete}
 	for _, s := range skipped {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{
 			Level:     "note",

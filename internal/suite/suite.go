@@ -27,6 +27,9 @@ func RuleIDs(*workspace.Workspace) []string {
 
 // Facts loads the facts of a workspace.
 func Facts(ctx context.Context, w *workspace.Workspace) (*facts.Set, error) {
+	if _, err := w.Unlisted(); err != nil {
+		return nil, err
+	}
 	return facts.Load(ctx, facts.Source{Tree: w.Tree, Config: w.Config, Repo: w.Repo, Commit: w.Commit, Lenient: w.IsBase})
 }
 
@@ -39,7 +42,7 @@ func detectors(ctx context.Context, w *workspace.Workspace) ([]check.Detector, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: include: %w", w.Config.Name, err)
 	}
-	return []check.Detector{stale.Counts(w.Tree, set, included), stale.Versions(set, included)}, nil
+	return []check.Detector{stale.Detector(w.Tree, set, included)}, nil
 }
 
 // ListFacts returns the facts that stand for the whole repository.

@@ -44,32 +44,68 @@ func (w *Workspace) typedExemptions() string {
 	return fromHere
 }
 
-// Exemptions reads the list on disk, so that an entry holds in every mode as
-// soon as it is written; with none there, it reads the tree's. A file that the
-// user has named must exist, unless mayBeNew.
+// Exemptions reads the entries that hold: those of the index or the commit, and
+// those on disk, so that an entry holds in every mode as soon as it is written.
+// A file that the user has named must exist, unless mayBeNew.
 func (w *Workspace) Exemptions(mayBeNew bool) (*exempt.List, error) {
-	var data []byte
-	var err error
-	if w.options.Exemptions != "" {
-		data, err = os.ReadFile(w.typedExemptions())
-	} else {
-		data, err = w.ReadStored(w.ExemptionsName())
+	inTree, foundInTree, err := w.treeExemptions()
+	switch {
+	case w.IsBase && foundInTree && err == nil:
+		// What a base accepted, it did not report.
+		return inTree, nil
+	case w.IsBase:
+		// A list that was corrupt then must not block the change that repairs it.
+		inTree, mayBeNew = &exempt.List{}, true
+	case err != nil:
+		return nil, err
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		list, found, err := w.TreeExemptions()
-		if err == nil && !found && !mayBeNew && w.ExemptionsName() != defaultExemptions {
-			err = fmt.Errorf("there is no exemption file %s; correct the path, or start the file with `exempt add`", w.ExemptionsName())
-		}
-		return list, err
+	data, err := w.readExemptions()
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && (foundInTree || mayBeNew || w.ExemptionsName() == defaultExemptions):
+		return inTree, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no exemption file %s; correct the path, or start the file with `exempt add`", w.ExemptionsName())
+	case err != nil:
+		return nil, err
 	}
+	onDisk, err := exempt.Parse(w.ExemptionsName(), data)
 	if err != nil {
 		return nil, err
 	}
-	return exempt.Parse(w.ExemptionsName(), data)
+	for _, entry := range inTree.Entries() {
+		if _, listed := onDisk.Find(entry.Path, entry.Rule(), entry.LineHash); !listed {
+			onDisk.Add(entry)
+		}
+	}
+	return onDisk, nil
 }
 
-// TreeExemptions reads the list that the index or the commit holds.
-func (w *Workspace) TreeExemptions() (list *exempt.List, found bool, err error) {
+func (w *Workspace) readExemptions() ([]byte, error) {
+	if w.options.Exemptions == "" {
+		return w.ReadStored(w.ExemptionsName())
+	}
+	data, err := readRegular(wholeDisk{}, w.typedExemptions())
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w; give --exemptions a readable file", w.options.Exemptions, err)
+	}
+	return data, nil
+}
+
+// OwnExemptions reads the tree's list alone, be that the disk, the index or a
+// commit. A list outside the root has no past to compare with, so it is refused.
+func (w *Workspace) OwnExemptions() (*exempt.List, error) {
+	if _, inside := w.exemptionsInTree(); !inside {
+		return nil, fmt.Errorf("%s is outside the repository, so no commit holds it; give --exemptions a tracked file", w.ExemptionsName())
+	}
+	if w.Tree.IsWorking() {
+		return w.Exemptions(false)
+	}
+	list, _, err := w.treeExemptions()
+	return list, err
+}
+
+// treeExemptions reads the list that the index or the commit holds.
+func (w *Workspace) treeExemptions() (list *exempt.List, found bool, err error) {
 	name, inside := w.exemptionsInTree()
 	if !inside || w.Tree.IsWorking() || w.Tree.Kind(name) != tree.File {
 		return &exempt.List{}, false, nil
@@ -78,7 +114,7 @@ func (w *Workspace) TreeExemptions() (list *exempt.List, found bool, err error) 
 	if err != nil {
 		return nil, false, err
 	}
-	list, err = exempt.Parse(cmp.Or(w.options.Ref, "the index")+":"+name, data)
+	list, err = exempt.Parse(w.treeName()+":"+name, data)
 	return list, true, err
 }
 

@@ -1,11 +1,14 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/preflight/preflight/internal/glob"
 	"github.com/preflight/preflight/internal/tree"
@@ -36,37 +39,62 @@ func (w *Workspace) newScope() (*scope, error) {
 	return s, nil
 }
 
-func (s *scope) holds(name string) bool {
-	if s.named != nil {
-		for dir := name; !s.named[dir]; dir = path.Dir(dir) {
-			if dir == "." {
-				return false
-			}
+func (s *scope) holds(name string) bool { return s.names(name) && !s.excluded.Match(name) }
+
+// names reports whether a path is, or is below, one that was given.
+func (s *scope) names(name string) bool {
+	if s.named == nil {
+		return true
+	}
+	for !s.named[name] && name != "." {
+		name = path.Dir(name)
+	}
+	return s.named[name]
+}
+
+// namesBelow reports whether a path that was given lies in a directory.
+func (s *scope) namesBelow(dir string) bool {
+	for name := range s.named {
+		if strings.HasPrefix(name, dir+"/") {
+			return true
 		}
 	}
-	return !s.excluded.Match(name)
+	return false
 }
 
 // Locate turns a path that a user typed into a path from the root. It is read
 // from the current directory, or failing that from the root, as reports print it.
 func (w *Workspace) Locate(typed string) (string, error) {
+	if typed == "" {
+		return "", errors.New("a path is empty; name a file or a directory, or leave it out")
+	}
 	attempts := []string{typed}
 	if !filepath.IsAbs(typed) {
 		attempts = []string{filepath.Join(w.cwd, typed), filepath.Join(w.Root, typed)}
 	}
-	outside := false
+	var failure error = &MissingPathError{typed}
 	for _, absolute := range attempts {
 		_, statErr := os.Lstat(absolute)
 		name, inside := w.relative(absolute)
-		if inside && (name == "." || w.Tree.Kind(name) != tree.Missing && !w.Tree.IsWorking() || statErr == nil) {
+		switch stored := !w.Tree.IsWorking(); {
+		case inside && stored && w.Tree.Kind(name) != tree.Missing, inside && !stored && statErr == nil:
 			return name, nil
+		case inside && stored && statErr == nil:
+			failure = fmt.Errorf("%s is on disk, but not in %s; leave it out, or check the working tree", typed, w.treeName())
+		case inside && errors.Is(statErr, fs.ErrPermission):
+			return "", fmt.Errorf("cannot read %s: %w; make the directories above it readable", typed, cause(statErr))
+		case statErr == nil:
+			failure = fmt.Errorf("%s is outside the root, %s; to check another directory, give it to --root", typed, w.Root)
 		}
-		outside = outside || !inside && statErr == nil
 	}
-	if outside {
-		return "", fmt.Errorf("%s is outside the root, %s; to check another directory, give it to --root", typed, w.Root)
-	}
-	return "", fmt.Errorf("%s: no such file or directory; check the spelling, or see `--help` for the commands", typed)
+	return "", failure
+}
+
+// A MissingPathError says that a path which the user typed does not exist.
+type MissingPathError struct{ Typed string }
+
+func (e *MissingPathError) Error() string {
+	return e.Typed + ": no such file or directory; check the spelling, or see `--help` for the commands"
 }
 
 // relative returns an absolute path from the root, if it is inside.
@@ -90,12 +118,26 @@ func (w *Workspace) InScope(name string) bool { return w.scope.holds(name) }
 // IsNarrowed reports whether paths were named.
 func (w *Workspace) IsNarrowed() bool { return w.scope.named != nil }
 
+// Unlisted reports what could not be read when the tree was listed, and is not
+// excluded. In scope, that is an error. Elsewhere it gives a notice, since
+// facts come from the whole tree.
+func (w *Workspace) Unlisted() (notices []string, err error) {
+	for _, problem := range w.Tree.Unreadable() {
+		switch {
+		case w.scope.excluded.Match(problem.Path + "/"):
+		case w.scope.names(problem.Path), w.scope.namesBelow(problem.Path):
+			return nil, fmt.Errorf("cannot read %s: %w; make it readable, or leave it out with --exclude or the config's exclude", problem.Path, problem.Err)
+		default:
+			notices = append(notices, fmt.Sprintf("cannot read %s: %v; a count may be wrong until it is readable", problem.Path, problem.Err))
+		}
+	}
+	return notices, nil
+}
+
 // Files returns the sorted files in scope for which wanted is true.
 func (w *Workspace) Files(wanted func(name string) bool) ([]string, error) {
-	for _, problem := range w.Tree.Unreadable() {
-		if w.scope.holds(problem.Path) {
-			return nil, fmt.Errorf("cannot list %s: %w; make it readable, or leave it out with --exclude", problem.Path, problem.Err)
-		}
+	if _, err := w.Unlisted(); err != nil {
+		return nil, err
 	}
 	var files []string
 	for _, name := range w.Tree.Files() {

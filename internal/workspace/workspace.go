@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -138,10 +139,11 @@ func (w *Workspace) Timeline() (*history.Timeline, error) { return w.timeline() 
 // readConfig prefers the tree's own config, so that facts and their
 // definitions come from one place, and else takes the one on disk.
 func (w *Workspace) readConfig() error {
-	data, err := w.Tree.ReadFile(config.FileName)
-	if w.Tree.IsWorking() || w.Tree.Kind(config.FileName) != tree.File {
-		data, err = w.ReadStored(config.FileName)
+	read := w.ReadStored
+	if !w.Tree.IsWorking() && w.Tree.Kind(config.FileName) == tree.File {
+		read = w.Tree.ReadFile
 	}
+	data, err := read(config.FileName)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		w.Config = &config.Config{Name: config.FileName}
@@ -153,22 +155,18 @@ func (w *Workspace) readConfig() error {
 	return err
 }
 
+// treeName says where files are read from, when that is not the disk.
+func (w *Workspace) treeName() string { return cmp.Or(w.options.Ref, "the index") }
+
 // ReadStored reads one of our own files from disk, whether or not git ignores
 // it, and never from outside the root.
 func (w *Workspace) ReadStored(name string) ([]byte, error) {
 	root, err := os.OpenRoot(w.Root)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read %s: %w; make the directory readable", w.Root, cause(err))
 	}
 	defer root.Close()
-	info, err := root.Stat(name)
-	if err == nil && !info.Mode().IsRegular() {
-		err = errors.New("it is not a regular file")
-	}
-	var data []byte
-	if err == nil {
-		data, err = root.ReadFile(name)
-	}
+	data, err := readRegular(root, name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; make it a readable file inside the repository, or remove it", name, err)
 	}

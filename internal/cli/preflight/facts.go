@@ -23,7 +23,7 @@ func factsCommand() *cobra.Command {
 		Use:     "facts",
 		Short:   "List each fact, its value and its source",
 		Example: "  preflight facts\n  preflight facts --ref v1.0.0 --format json",
-		Args:    cobra.NoArgs,
+		Args:    cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := cli.CheckFormat(format, "text", "json"); err != nil {
 				return err
@@ -67,7 +67,7 @@ func initCommand() *cobra.Command {
 		Use:     "init",
 		Short:   "Write the discovered facts to " + config.FileName,
 		Example: "  preflight init",
-		Args:    cobra.NoArgs,
+		Args:    cli.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return flags.In(cmd, nil, func(ctx context.Context, w *workspace.Workspace) error {
 				err := writeConfig(ctx, w)
