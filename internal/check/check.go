@@ -115,7 +115,7 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 			comments = findComments(pass.Path, pass.Text)
 			attachComments(file.candidates, comments)
 		}
-		results[pass.Index] = scanned{file.candidates, comments, file.repeats.notices(pass.Path), file.err}
+		results[pass.Index] = scanned{file.candidates, comments, file.notices(), file.err}
 	}}
 	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
 	if err != nil {
@@ -146,7 +146,10 @@ func (o *Outcome) noteSkipped(r Request, paths []string, scan *scanner.Result) {
 	}
 	o.Files = scan.Files
 	o.Scanned = slices.DeleteFunc(paths, func(path string) bool { return skipped[path] })
-	if len(paths) == 0 && r.Workspace.IsNarrowed() {
+	switch {
+	case len(o.Rules) == 0:
+		o.Notices = append(o.Notices, "nothing was scanned: every rule is off; see --rules, and [levels] in .preflight.toml")
+	case len(paths) == 0 && r.Workspace.IsNarrowed():
 		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded, symlinks or not docs; `include` in .preflight.toml adds files")
 	}
 }

@@ -88,6 +88,12 @@ func PrintFiles(ctx context.Context, cmd *cobra.Command, suite check.Suite, w *w
 	if err != nil {
 		return err
 	}
+	// --since leaves no file out, but its ref must exist all the same.
+	if options.Since != "" {
+		if _, err := w.Base(ctx, options.Since); err != nil {
+			return fmt.Errorf("--since: %w", err)
+		}
+	}
 	files, err := check.Files(request)
 	if err != nil {
 		return err

@@ -96,8 +96,12 @@ func syntaxError(source string, err error) error {
 	switch line := lines[min(at.line, len(lines))-1]; {
 	case strings.HasPrefix(line, "<<<<<<<"):
 		return at.errorf("a merge conflict is unresolved; keep the lines that you want and delete the markers")
+	case strings.Contains(strings.TrimRight(line, "\r"), "\r"):
+		remedy = "save the file with LF or CRLF line ends"
 	case strings.Contains(cause, "already"):
 		remedy = "keep one of the two"
+	case strings.ContainsAny(line, "\u00a0\u202f\u3000\u200b“”‘’"):
+		remedy = "the line has a curly quote or a special space, as pasted text may; type it again"
 	case strings.Contains(line, `\`):
 		remedy = `put a regex or a path with backslashes in single quotes, as in '\d+'`
 	}

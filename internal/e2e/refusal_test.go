@@ -44,7 +44,7 @@ func TestCorruptFilesStopEveryScan(t *testing.T) {
 func TestUnknownRef(t *testing.T) {
 	t.Parallel()
 	repo := stalePack(t)
-	for _, flag := range []string{"--ref", "--since", "brief --since", "facts --ref", "exempt check --base"} {
+	for _, flag := range []string{"--ref", "--since", "brief --since", "--files --since", "facts --ref", "exempt check --base"} {
 		// A ref is never taken for an option of git's, nor a file for a commit.
 		for _, ref := range []string{"mian", "HEAD~9", "--all", "HEAD:README.md"} {
 			preflight(t, repo.Dir, strings.Fields(flag+"="+ref)...).refuses(`unknown git ref "` + ref + `": check its spelling, or fetch it`)
@@ -70,4 +70,11 @@ func TestOversizeFile(t *testing.T) {
 	preflight(t, repo.Dir, "--max-file-size", "1KiB", "--format", "sarif").exits(2).prints(`"executionSuccessful": false`)
 	preflight(t, repo.Dir, "exempt", "add", "--all", "--reason", "r", "--max-file-size", "1KiB").refuses(wayOut)
 	preflight(t, repo.Dir, "--max-file-size", "1KiB", "--exclude", "big.md").exits(1).says(`\A\z`)
+}
+
+func TestWithoutGitInstalled(t *testing.T) {
+	t.Parallel()
+	p := preflight(t, stalePack(t).Dir)
+	p.Env = append(p.Env, "PATH="+binDir)
+	p.exits(0).prints(`^README.md:1:9: warning`).says(`\Apreflight: git is not installed, .*preflight init.\n\z`)
 }

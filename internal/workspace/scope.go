@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -130,6 +131,9 @@ func (w *Workspace) Unlisted() (notices []string, err error) {
 		default:
 			notices = append(notices, fmt.Sprintf("cannot read %s: %v; a count may be wrong until it is readable", problem.Path, problem.Err))
 		}
+	}
+	if sparse := len(w.Tree.Sparse()); sparse > 0 {
+		notices = append(notices, fmt.Sprintf("this sparse checkout keeps %s off the disk; --staged reads them all", plain.Plural(sparse, "file")))
 	}
 	return notices, nil
 }

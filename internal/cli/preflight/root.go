@@ -3,6 +3,7 @@ package preflight
 
 import (
 	"context"
+	"os/exec"
 
 	"github.com/spf13/cobra"
 
@@ -85,6 +86,10 @@ func scan(ctx context.Context, w *workspace.Workspace, options check.Options) (*
 		outcome.Notices = append(outcome.Notices, "this clone is shallow, so warnings stand in for proof; "+
 			"fetch the history (`git fetch --unshallow`, or `fetch-depth: 0` in CI)"+wayOut)
 	case finding.NoHistory:
+		if _, err := exec.LookPath("git"); err != nil {
+			outcome.Notices = append(outcome.Notices, "git is not installed, so warnings stand in for proof; install it"+wayOut)
+			break
+		}
 		outcome.Notices = append(outcome.Notices, "there is no git history, so warnings stand in for proof; "+
 			"fetch or commit the history"+wayOut)
 	}
