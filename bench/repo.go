@@ -17,6 +17,6 @@ func repoContest(_ context.Context, b *workbench) (contest, error) {
 	if err != nil {
 		return contest{}, err
 	}
-	fmt.Fprintln(b.out, "repo: results are not compared; preflight also finds facts, follows links and reads history")
+	fmt.Fprintln(b.out, "repo: results are not compared; preflight also discovers facts and reads history")
 	return contest{ours: []entrant{{"default", b.preflight(b.repo)}}, peer: peer}, nil
 }

@@ -11,11 +11,9 @@ import (
 	"time"
 
 	"github.com/preflight/preflight/exempt"
-	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/workspace"
-	"github.com/preflight/preflight/scanner"
 )
 
 // A Request is one run's settings.
@@ -82,76 +80,10 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 		}
 		candidates[i] = nil // its proof holds more memory than its finding
 	}
+	o.Comments = slices.DeleteFunc(o.Comments, func(c *Comment) bool { return c.fenced && !c.Used })
 	o.sort()
 	o.Notices = append(o.Notices, o.expiryNotices(r)...)
 	return o, nil
-}
-
-func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
-	paths, err := Files(r)
-	if err != nil {
-		return nil, err
-	}
-	if o.Notices, err = r.Workspace.Unlisted(); err != nil {
-		return nil, err
-	}
-	type scanned struct {
-		candidates []*Candidate
-		comments   []*Comment
-		notices    []string
-		err        error
-	}
-	results := make([]scanned, len(paths))
-	detect := scanner.Rule{Run: func(pass *scanner.Pass) {
-		file := &File{Doc: claim.Doc{Path: pass.Path, Text: pass.Text}, Heuristics: !r.NoHeuristics, runs: r.Selection.Runs}
-		file.locator.Reset(pass.Path, pass.Text)
-		for _, d := range o.detectors {
-			if d.Reads(pass.Path) {
-				d.Scan(file)
-			}
-		}
-		var comments []*Comment
-		if len(file.candidates) > 0 || r.AllComments {
-			comments = findComments(pass.Path, pass.Text)
-			attachComments(file.candidates, comments)
-		}
-		results[pass.Index] = scanned{file.candidates, comments, file.notices(), file.err}
-	}}
-	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
-	if err != nil {
-		return nil, err
-	}
-	o.noteSkipped(r, paths, scan)
-	var candidates []*Candidate
-	for _, result := range results {
-		if result.err != nil {
-			return nil, result.err
-		}
-		candidates, o.Comments = append(candidates, result.candidates...), append(o.Comments, result.comments...)
-		o.Notices = append(o.Notices, result.notices...)
-	}
-	return candidates, nil
-}
-
-func (o *Outcome) noteSkipped(r Request, paths []string, scan *scanner.Result) {
-	skipped := map[string]bool{}
-	for _, s := range scan.Skipped {
-		skipped[s.Path] = true
-		o.Skipped = append(o.Skipped, finding.Skipped{Path: s.Path, Reason: s.Reason})
-		if s.TooLarge {
-			o.TooLarge = append(o.TooLarge, s.Path)
-		} else if s.Reason != "binary" {
-			o.Notices = append(o.Notices, fmt.Sprintf("%s was not scanned: %s", s.Path, s.Reason))
-		}
-	}
-	o.Files = scan.Files
-	o.Scanned = slices.DeleteFunc(paths, func(path string) bool { return skipped[path] })
-	switch {
-	case len(o.Rules) == 0:
-		o.Notices = append(o.Notices, "nothing was scanned: every rule is off; see --rules, and [levels] in .preflight.toml")
-	case len(paths) == 0 && r.Workspace.IsNarrowed():
-		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded, symlinks or not docs; `include` in .preflight.toml adds files")
-	}
 }
 
 // judge files a candidate as a finding, as suppressed, or nowhere.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/prefilter"
 	"github.com/preflight/preflight/internal/text"
 )
 
@@ -24,28 +26,32 @@ type Comment struct {
 	Used   bool
 	// alone is set if nothing else is on its line, so that it covers the next.
 	alone bool
+	// fenced is set in a code block, where it may only be an example.
+	fenced bool
 }
 
 // findComments returns a file's comments, one for a line at most.
-func findComments(path string, content []byte) []*Comment {
+func findComments(doc *claim.Doc) []*Comment {
 	var comments []*Comment
 	var locator text.Locator
-	for at := 0; ; {
-		i := bytes.Index(content[at:], []byte(ignoreMark))
-		if i < 0 {
-			return comments
+	locator.Reset(doc.Path, doc.Text)
+	done := 0
+	ignoreMarks.Each(doc.Text, func(_, at int) {
+		if at < done {
+			return
 		}
-		if at == 0 {
-			locator.Reset(path, content)
-		}
-		start, end := locator.Line(at + i)
-		if c := parseComment(content[start:end]); c != nil {
-			c.Path, c.Line = path, locator.Span(at+i, at+i).Line
+		start, end := locator.Line(at)
+		if c := parseComment(doc.Text[start:end]); c != nil {
+			c.Path, c.Line = doc.Path, locator.Span(at, at).Line
+			c.fenced = doc.Outline().FenceAt(at) != nil
 			comments = append(comments, c)
 		}
-		at = end
-	}
+		done = end
+	})
+	return comments
 }
+
+var ignoreMarks = prefilter.New([]prefilter.Pattern{prefilter.Literal(ignoreMark)})
 
 // parseComment returns the first comment of a line, or nil.
 func parseComment(line []byte) *Comment {

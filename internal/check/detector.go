@@ -1,8 +1,6 @@
 package check
 
 import (
-	"bytes"
-
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/history"
@@ -53,15 +51,6 @@ func (f *File) Add(start, end int, c *Candidate) {
 	if !f.repeats.folds(c) {
 		f.candidates = append(f.candidates, c)
 	}
-}
-
-// notices says what about a file makes its findings less than exact.
-func (f *File) notices() []string {
-	notices := f.repeats.notices(f.Path)
-	if len(f.candidates) > 0 && bytes.IndexByte(f.Text, '\n') < 0 && bytes.Count(f.Text, []byte{'\r'}) > 1 {
-		notices = append(notices, f.Path+" ends its lines with CR alone, so it was read as one line; save it with LF or CRLF")
-	}
-	return notices
 }
 
 // Fail ends the run, since the file could not be checked.

@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ type triggerKind int
 
 const (
 	pluralNoun     triggerKind = iota
-	beforeSingular             // "12-" in 12-skill; "ships one "
+	beforeSingular             // the hyphen of 12-skill; "ships one "
 	afterSingular              // " definitions" in 12 agent definitions
 	dottedDigits               // 1.2.3
 	versionCue                 // a word that may lead to a short version, such as 1.4
@@ -45,14 +46,11 @@ type Wanted struct {
 	Names map[string]bool
 }
 
-const (
-	digits  = "0123456789"
-	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-)
+const digits = "0123456789"
 
 var (
-	// leadsToSingular holds the ends of "twelve-" and its kin, and of "has one ".
-	leadsToSingular = append(strings.Fields("two- ree- our- ive- six- ven- ght- ine- ten- lve- een- nty- rty- fty- xty-"), "s one ", "s 1 ")
+	// leadsToSingular holds the ends of "ships one " and "has 1 ".
+	leadsToSingular = []string{"s one ", "s 1 "}
 	// containers may follow a noun and leave the count as it is.
 	containers = []string{" definitions", " files", " folders", " directories", " modules", " integrations", " count"}
 )
@@ -69,12 +67,13 @@ func NewFinder(wanted Wanted) *Finder {
 		for _, plural := range plurals {
 			if plural = strings.ToLower(plural); plural != "" {
 				add(prefilter.Literal(plural), trigger{pluralNoun, len(plural), noun})
-				singulars[english.Singular(plural)] = noun
+				singular := english.Singular(plural)
+				add(prefilter.Literal("-"+singular), trigger{kind: beforeSingular, length: 1})
+				singulars[singular] = noun
 			}
 		}
 	}
 	if f.singulars = english.NewLexicon(singulars); len(singulars) > 0 {
-		add(prefilter.Classes(digits, "-", letters, letters), trigger{kind: beforeSingular, length: 2})
 		for _, lead := range leadsToSingular {
 			add(prefilter.Literal(lead), trigger{kind: beforeSingular, length: len(lead)})
 		}
@@ -85,8 +84,8 @@ func NewFinder(wanted Wanted) *Finder {
 	if wanted.Versions {
 		// Two dotted numbers alone are nearly always a section or a figure.
 		add(prefilter.Classes(digits, ".", digits, digits+".", digits+"."), trigger{kind: dottedDigits})
-		add(prefilter.Classes(`=@#:"^v`, digits, digits+".", digits+"."), trigger{kind: versionCue})
-		for _, cue := range []string{"current", "latest", "newest", "now at", "now on", "badge/"} {
+		cues := []string{"current", "latest", "newest", "now at", "now on", "badge/"}
+		for _, cue := range append(cues, slices.Sorted(maps.Keys(wanted.Names))...) {
 			add(prefilter.Literal(cue), trigger{kind: versionCue, length: len(cue)})
 		}
 	}

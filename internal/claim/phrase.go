@@ -46,6 +46,10 @@ func (f *Finder) singular(word []byte) (int, bool) {
 
 // countBeforeSingular reads "12-skill" and "one skill", given the noun's start.
 func (f *Finder) countBeforeSingular(text []byte, start int) (Count, bool) {
+	// Nearly every hyphen before a noun joins it to a word, not to a number.
+	if byteAt(text, start-1) == '-' && !english.IsDigit(byteAt(text, start-2)) && !numberWords.MayHave(text[wordStart(text, start-1):start-1]) {
+		return Count{}, false
+	}
 	end := lettersEnd(text, start)
 	noun, ok := f.singular(text[start:end])
 	if !ok || !endsWord(text, end) {

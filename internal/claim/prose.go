@@ -17,6 +17,9 @@ var (
 
 // IsProse reports whether a file is written for people or agents to read.
 func IsProse(name string) bool {
+	if strings.HasSuffix(name, ".md") {
+		return true
+	}
 	base := strings.ToLower(path.Base(name))
 	if base == "cmakelists.txt" || strings.HasPrefix(base, "requirements") && strings.HasSuffix(base, ".txt") {
 		return false

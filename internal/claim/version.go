@@ -231,6 +231,9 @@ func (f *Finder) pinned(text []byte, lead int) (name string, ok bool) {
 		}
 		return "", slices.Contains(badgeLabels, label)
 	}
+	if len(f.names.Words) == 0 {
+		return "", false
+	}
 	for _, operator := range pinOperators {
 		end := lead - len(operator)
 		if end <= 0 || text[lead-1] != operator[len(operator)-1] || string(text[end:lead]) != operator {

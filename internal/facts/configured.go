@@ -21,7 +21,7 @@ func (s *Set) configure(source Source) error {
 	for _, c := range source.Config.Collections {
 		collection, err := configuredCollection(source.Tree, c)
 		if err == nil {
-			s.Nouns = append(s.Nouns, configuredNoun(c, collection, source.Tree.Files()))
+			s.Nouns = append(s.Nouns, configuredNoun(c, collection, source.Tree.Listed()))
 		} else if !source.Lenient {
 			return fmt.Errorf("%s:%d: collection %q: %w", source.Config.Name, c.Line, c.Name, err)
 		}
@@ -45,7 +45,7 @@ func configuredCollection(t *tree.Tree, c config.Collection) (*Collection, error
 		if err != nil {
 			return nil, err
 		}
-		if collection.Glob, collection.Members = g, g.Members(t.Files()); collection.Size() == 0 {
+		if collection.Glob, collection.Members = g, g.Members(t.Listed()); collection.Size() == 0 {
 			return nil, fmt.Errorf("glob %q matches nothing; %s", c.Glob, globAdvice(t, g))
 		}
 		return collection, nil

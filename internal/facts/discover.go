@@ -65,7 +65,7 @@ func (s *Set) discoverNouns(t *tree.Tree, manifests []*manifest) {
 		}
 	}
 	for noun, l := range found {
-		s.Nouns = append(s.Nouns, newNoun([]string{noun}, func() []*place { return l.places(noun, t.Files()) }))
+		s.Nouns = append(s.Nouns, newNoun([]string{noun}, func() []*place { return l.places(noun, t.Listed()) }))
 	}
 }
 

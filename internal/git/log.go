@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,6 +48,7 @@ func (r *Repo) FirstParentLog(ctx context.Context, commit string, paths []string
 
 	// Standard input has no limit on length, but cannot carry a line break.
 	c := r.command(ctx, logOptions...)
+	c.Env = append(slices.Clip(c.Env), "GIT_FLUSH=0") // or git writes each commit on its own
 	c.Args = append(c.Args, "--stdin", "--end-of-options", commit, "--")
 	var stdin strings.Builder
 	stdin.WriteString("--\n")

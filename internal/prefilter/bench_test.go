@@ -47,8 +47,8 @@ func BenchmarkEach(b *testing.B) {
 	text := benchText(b)
 	for _, n := range []int{2, 30, 100, 2000} {
 		set := compile(benchWords(n))
-		for _, s := range []*Set{set, portable(set)} {
-			b.Run(fmt.Sprintf("patterns=%d/vector=%v", n, s.kernel.vector), func(b *testing.B) {
+		for _, s := range everyForm(set) {
+			b.Run(fmt.Sprintf("patterns=%d/form=%d", n, s.kernels[0].form), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
 					s.Each(text, func(int, int) {})

@@ -1,20 +1,45 @@
 package prefilter
 
-// A kernel marks the offsets where a window of some bucket may start. The
-// portable form tests only the window, so it marks more than the vector form.
+// A form is a way to run a kernel. A later one marks fewer offsets in less time;
+// none misses an occurrence.
+type form int
+
+const (
+	portableForm form = iota // tests only the window
+	avx2Form                 // tests the halves of each byte apart
+	avx512Form               // tests the low seven bits of each byte
+)
+
+// A kernel marks the offsets where a window of one of its buckets may start.
 type kernel struct {
-	vector  bool
+	form    form
 	nibbles nibbleTables
+	bytes   byteTables
 	// Bit b of byte i of rejects[c] is set if bucket b does not take c at index i.
 	rejects [256]uint64
 }
+
+// byteTables holds, for each index and each value of a byte's low seven bits,
+// the buckets that take it. The assembly relies on the layout.
+type byteTables [shapeSize][128]byte
 
 // nibbleTables holds, for each index of the window and each value of a byte's
 // low and high half, the buckets that take it. The assembly relies on the layout.
 type nibbleTables [shapeSize]struct{ low, high [16]byte }
 
-func newKernel(buckets [bucketCount]shape) kernel {
-	k := kernel{vector: haveVector}
+// newKernel makes the kernel of the buckets from first on.
+func newKernel(patterns []Pattern, windows []window, shapes []shape, first int) kernel {
+	k, buckets := kernel{form: best}, shapes[first:first+bucketCount]
+	for _, w := range windows {
+		if b := w.bucket - first; b >= 0 && b < bucketCount {
+			for i := range shapeSize {
+				accepted := patterns[w.pattern].accepts(w.shift + i)
+				for c := range accepted.all {
+					k.bytes[i][c&127] |= 1 << b
+				}
+			}
+		}
+	}
 	for i := range shapeSize {
 		table := &k.nibbles[i]
 		for b, bucket := range buckets {
@@ -42,9 +67,12 @@ func (k *kernel) mark(text []byte, marks []uint64) (words int) {
 		copy(padded[:], text)
 		text, words = padded[:], 1
 	}
-	if k.vector {
-		markVector(&k.nibbles, text, marks[:words])
-	} else {
+	switch k.form {
+	case avx512Form:
+		markAVX512(&k.bytes, text, marks[:words])
+	case avx2Form:
+		markAVX2(&k.nibbles, text, marks[:words])
+	default:
 		k.markPortable(text, marks[:words])
 	}
 	return words

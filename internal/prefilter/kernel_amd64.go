@@ -4,10 +4,23 @@ package prefilter
 
 import "golang.org/x/sys/cpu"
 
-var haveVector = cpu.X86.HasAVX2
+// best is the fastest form that this processor runs.
+var best = func() form {
+	switch {
+	case cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512BW:
+		return avx512Form
+	case cpu.X86.HasAVX2:
+		return avx2Form
+	default:
+		return portableForm
+	}
+}()
 
-// markVector reads len(marks)*wordSpan + shapeSize - 1 bytes of text. There
-// must be that many, and at least one word of marks.
-//
+// Both functions read len(marks)*wordSpan + shapeSize - 1 bytes of text. There
+// must be that many, and marks must not be empty.
+
 //go:noescape
-func markVector(tables *nibbleTables, text []byte, marks []uint64)
+func markAVX2(tables *nibbleTables, text []byte, marks []uint64)
+
+//go:noescape
+func markAVX512(tables *byteTables, text []byte, marks []uint64)

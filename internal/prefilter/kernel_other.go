@@ -2,8 +2,8 @@
 
 package prefilter
 
-const haveVector = false
+const best = portableForm
 
-func markVector(*nibbleTables, []byte, []uint64) {
-	panic("prefilter: no vector kernel in this build")
-}
+func markAVX2(*nibbleTables, []byte, []uint64) { panic("prefilter: no AVX2 in this build") }
+
+func markAVX512(*byteTables, []byte, []uint64) { panic("prefilter: no AVX-512 in this build") }

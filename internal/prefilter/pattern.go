@@ -1,11 +1,16 @@
 package prefilter
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // A Pattern is something to search for. The zero Pattern occurs nowhere.
 type Pattern struct {
 	literal string    // in lower case
 	classes []byteSet // if there is no literal
+	// words holds the first sixteen bytes of the literal, to compare eight at a time.
+	words [2]struct{ want, fold, mask uint64 }
 }
 
 // Literal matches s, without regard to ASCII case. It panics if s is empty.
@@ -17,7 +22,16 @@ func Literal(s string) Pattern {
 	for i, c := range folded {
 		folded[i] = lower(c)
 	}
-	return Pattern{literal: string(folded)}
+	p := Pattern{literal: string(folded)}
+	for i, c := range folded[:min(len(folded), 16)] {
+		word, shift := &p.words[i/8], i%8*8
+		word.want |= uint64(c) << shift
+		word.mask |= 0xff << shift
+		if 'a' <= c && c <= 'z' {
+			word.fold |= caseBit << shift
+		}
+	}
+	return p
 }
 
 // Classes matches one byte out of each class in turn; case matters. It panics
@@ -41,6 +55,10 @@ func (p *Pattern) size() int { return len(p.literal) + len(p.classes) }
 func (p *Pattern) occursAt(text []byte, offset int) bool {
 	if offset < 0 || len(text)-offset < p.size() {
 		return false
+	}
+	if n := len(p.literal); n > 0 && n <= 16 && offset+16 <= len(text) {
+		first, second := binary.LittleEndian.Uint64(text[offset:]), binary.LittleEndian.Uint64(text[offset+8:])
+		return ((first|p.words[0].fold)^p.words[0].want)&p.words[0].mask|((second|p.words[1].fold)^p.words[1].want)&p.words[1].mask == 0
 	}
 	for i, c := range text[offset:][:len(p.literal)] {
 		if lower(c) != p.literal[i] {

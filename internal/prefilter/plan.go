@@ -8,11 +8,12 @@ import (
 )
 
 const (
-	bucketCount = 8
-	// Up to mostRefined patterns are placed again, in each of a few rounds. With
+	bucketCount = 8 // in one kernel
+	// With more than crowded patterns, a second kernel saves the sieve more than it costs.
+	crowded = 40
+	// Up to mostRefined patterns are placed again, once all are placed. With
 	// more, the buckets take nearly every letter whatever is done.
-	mostRefined  = 128
-	refineRounds = 2
+	mostRefined = 128
 )
 
 // A window is the four bytes that stand for a pattern.
@@ -32,19 +33,22 @@ type nibbleSet struct{ low, high uint16 }
 
 // plan gives each pattern a window and a bucket, so that English text is seldom
 // marked. Speed depends on it; results do not.
-func plan(patterns []Pattern) ([]window, [bucketCount]shape) {
+func plan(patterns []Pattern) ([]window, []shape) {
 	var choices [][]window
 	for i := range patterns {
 		if patterns[i].size() > 0 {
 			choices = append(choices, rarestWindows(&patterns[i], i))
 		}
 	}
-	var buckets [bucketCount]shape
+	buckets := make([]shape, bucketCount)
+	if len(choices) > crowded && best != portableForm {
+		buckets = make([]shape, 2*bucketCount)
+	}
 	windows := make([]window, len(choices))
 	for i := range windows {
-		windows[i] = place(choices[i], &buckets)
+		windows[i] = place(choices[i], buckets)
 	}
-	for round := 0; round < refineRounds && len(windows) <= mostRefined; round++ {
+	if len(windows) <= mostRefined {
 		for i := range windows {
 			from := windows[i].bucket
 			buckets[from] = shape{}
@@ -53,7 +57,7 @@ func plan(patterns []Pattern) ([]window, [bucketCount]shape) {
 					buckets[from] = buckets[from].with(windows[j].shape)
 				}
 			}
-			windows[i] = place(choices[i], &buckets)
+			windows[i] = place(choices[i], buckets)
 		}
 	}
 	return windows, buckets
@@ -61,7 +65,7 @@ func plan(patterns []Pattern) ([]window, [bucketCount]shape) {
 
 // rarestWindows returns the few windows of a pattern that are worth trying.
 func rarestWindows(p *Pattern, pattern int) []window {
-	const few = 4
+	const few = 3
 	// Only a literal is looked up by a window inside it.
 	windows := make([]window, 1+min(max(0, len(p.literal)-windowSize), maxShift))
 	for shift := range windows {
@@ -72,19 +76,19 @@ func rarestWindows(p *Pattern, pattern int) []window {
 }
 
 // place adds one of the choices to the bucket where it causes fewest new marks.
-func place(choices []window, buckets *[bucketCount]shape) window {
-	best, least := choices[0], math.Inf(1)
-	for b, bucket := range buckets {
-		before := bucket.rate()
+func place(choices []window, buckets []shape) window {
+	chosen, least := choices[0], math.Inf(1)
+	for b := range buckets {
+		before := buckets[b].rate()
 		for _, w := range choices {
-			if added := bucket.with(w.shape).rate() - before; added < least {
-				best, least = w, added
-				best.bucket = b
+			if added := buckets[b].with(w.shape).rate() - before; added < least {
+				chosen, least = w, added
+				chosen.bucket = b
 			}
 		}
 	}
-	buckets[best.bucket] = buckets[best.bucket].with(best.shape)
-	return best
+	buckets[chosen.bucket] = buckets[chosen.bucket].with(chosen.shape)
+	return chosen
 }
 
 func shapeAt(p *Pattern, shift int) shape {

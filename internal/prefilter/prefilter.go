@@ -2,7 +2,7 @@
 // byte that hardly depends on how many there are.
 //
 // It follows Teddy, the design of Hyperscan. Each pattern is stood for by a
-// window of four of its bytes, and the windows are shared out among eight
+// window of four of its bytes, and the windows are shared out among
 // buckets. A kernel marks the offsets where the text could be a
 // window of some bucket, a sieve drops most of the false marks, and an index
 // leads from the rest to the patterns to compare.
@@ -24,7 +24,7 @@ const (
 // A Set is patterns made ready for searching. It is safe for concurrent use.
 type Set struct {
 	patterns []Pattern
-	kernel   kernel
+	kernels  []kernel
 	sieve    sieve
 	index    index
 }
@@ -33,9 +33,13 @@ type Set struct {
 func New(patterns []Pattern) *Set {
 	patterns = append([]Pattern(nil), patterns...)
 	windows, buckets := plan(patterns)
+	var kernels []kernel
+	for first := 0; first < len(buckets); first += bucketCount {
+		kernels = append(kernels, newKernel(patterns, windows, buckets, first))
+	}
 	return &Set{
 		patterns: patterns,
-		kernel:   newKernel(buckets),
+		kernels:  kernels,
 		sieve:    newSieve(patterns, windows),
 		index:    newIndex(patterns, windows),
 	}
@@ -46,15 +50,20 @@ func New(patterns []Pattern) *Set {
 // hundred occurrences start within a few bytes of each other.
 func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
 	var (
-		marks [batchWords]uint64
-		kept  [batchWords * wordSpan]uint16
-		room  [128]occurrence
+		marks, more [batchWords]uint64
+		kept        [batchWords * wordSpan]uint16
+		room        [128]occurrence
 	)
 	// Windows are found in order, but lie at different depths in their patterns.
 	// So an occurrence waits until no later window can belong to an earlier one.
 	waiting := room[:0]
 	for base := 0; base < len(text); {
-		words := s.kernel.mark(text[base:], marks[:])
+		words := s.kernels[0].mark(text[base:], marks[:])
+		for i := 1; i < len(s.kernels); i++ {
+			for w, word := range more[:s.kernels[i].mark(text[base:], more[:])] {
+				marks[w] |= word
+			}
+		}
 		for _, offset := range s.sieve.sift(text, base, marks[:words], &kept) {
 			at := base + int(offset)
 			if at >= len(text) {

@@ -72,18 +72,26 @@ func collect(set *Set, text []byte) (found []occurrence) {
 	return found
 }
 
-func portable(set *Set) *Set {
-	twin := *set
-	twin.kernel.vector = false
-	return &twin
+// everyForm returns the set once for each form of kernel that can run here.
+func everyForm(set *Set) []*Set {
+	var sets []*Set
+	for f := portableForm; f <= best; f++ {
+		twin := *set
+		twin.kernels = slices.Clone(set.kernels)
+		for i := range twin.kernels {
+			twin.kernels[i].form = f
+		}
+		sets = append(sets, &twin)
+	}
+	return sets
 }
 
 func checkAgainstNaive(t *testing.T, specs []spec, text []byte) {
 	t.Helper()
 	set, want := compile(specs), naive(specs, text)
-	for _, s := range []*Set{set, portable(set)} {
+	for _, s := range everyForm(set) {
 		if got := collect(s, text); !slices.Equal(got, want) {
-			t.Fatalf("vector=%v: %q in %q:\n got %v\nwant %v", s.kernel.vector, specs, text, got, want)
+			t.Fatalf("form=%d: %q in %q:\n got %v\nwant %v", s.kernels[0].form, specs, text, got, want)
 		}
 	}
 }
@@ -174,34 +182,33 @@ func TestAgreesWithNaiveSearch(t *testing.T) {
 	}
 }
 
-// The vector kernel tests two more bytes, so it may only drop marks. That it
-// drops no true one is shown by the tests of Each, which run both kernels.
-func TestVectorMarksAreAmongThePortable(t *testing.T) {
-	if !haveVector {
+func TestKernelsAgree(t *testing.T) {
+	if best == portableForm {
 		t.Skip("this build or processor has no vector kernel")
 	}
 	rng := rand.New(rand.NewPCG(3, 4))
-	for range 300 {
-		specs, text := randomCase(rng, 1+rng.IntN(12), 1+rng.IntN(5000))
-		set := compile(specs)
-		var got, want [batchWords]uint64
-		agree := set.kernel.mark(text, got[:]) == portable(set).kernel.mark(text, want[:])
-		for i := range got {
-			agree = agree && got[i]&^want[i] == 0
-		}
-		if !agree {
-			t.Fatalf("%q in %q:\n  vector %x\nportable %x", specs, text, got, want)
+	for range 200 {
+		specs, text := randomCase(rng, 1+rng.IntN(2*crowded), 1+rng.IntN(5000))
+		var want []occurrence
+		for f, set := range everyForm(compile(specs)) {
+			var got []occurrence
+			set.Each(text, func(pattern, offset int) { got = append(got, occurrence{offset, pattern}) })
+			if f == 0 {
+				want = got
+			} else if !slices.Equal(got, want) {
+				t.Fatalf("%q in %q:\n  form %d: %v\nportable: %v", specs, text, f, got, want)
+			}
 		}
 	}
 }
 
 func TestEachDoesNotAllocate(t *testing.T) {
 	set, text := compile(literals(nouns[:30]...)), bytes.Repeat([]byte("ten skills and two rules. "), 500)
-	for _, s := range []*Set{set, portable(set)} {
+	for _, s := range everyForm(set) {
 		found := 0
 		allocs := testing.AllocsPerRun(5, func() { s.Each(text, func(int, int) { found++ }) })
 		if allocs > 0 || found == 0 {
-			t.Errorf("vector=%v: %v allocations for %d occurrences", s.kernel.vector, allocs, found)
+			t.Errorf("form=%d: %v allocations for %d occurrences", s.kernels[0].form, allocs, found)
 		}
 	}
 }

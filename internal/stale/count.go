@@ -75,9 +75,9 @@ func (c *counter) judge(f *check.File, counts []claim.Count) {
 		if !slices.ContainsFunc(cc.candidates, func(c *facts.Collection) bool { return count.Holds(c.Size()) }) {
 			candidate.Level = cc.level()
 		}
+		said := cc.saying(f.Text)
+		present.add(said.figure, said.sentence)
 		if cc.canBeProved() && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
-			said := cc.saying(f.Text)
-			present.add(said.figure, said.sentence)
 			candidate.Prove = c.prover(cc, said, present)
 		}
 		if candidate.Level != 0 || candidate.Prove != nil {
@@ -143,8 +143,9 @@ func (c *counter) sayingsOf(doc *claim.Doc) sayings {
 	said := sayings{}
 	counts, _ := c.find(doc)
 	for _, count := range counts {
-		if claim.Read(doc.Text, count, c.facts.Names).Wording != claim.Subset {
+		if wording := claim.Read(doc.Text, count, c.facts.Names).Wording; wording != claim.Subset {
 			said.add(figureOf(count), sentenceOf(doc.Text, min(count.Start, count.NounStart), count.End))
+			said[figureOf(count)].total = said[figureOf(count)].total || wording == claim.Total
 		}
 	}
 	return said

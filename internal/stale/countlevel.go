@@ -94,10 +94,16 @@ func (c *countClaim) canBeProved() bool {
 	case c.Wording == claim.Subset:
 		return false
 	case !c.tied:
-		return c.Value >= largeCount || c.Value >= smallCount && c.Wording >= claim.Definite && len(c.Modifiers) == 0 && c.candidates[0].IsMarked()
+		return c.Value >= smallCount
 	case c.Value >= smallCount || c.Wording == claim.Total:
 		return true
 	default:
 		return describesProject(c.doc) || c.Wording >= claim.Definite && len(c.Modifiers) == 0 && !c.candidates[0].Holds(c.doc)
 	}
+}
+
+// isNoAccident reports whether a claim that agreed with a collection when it
+// was written must have been about it. wasTotal tells how it was worded then.
+func (c *countClaim) isNoAccident(collection *facts.Collection, wasTotal bool) bool {
+	return c.tied || wasTotal || c.Value >= largeCount || collection.IsMarked() && len(c.Modifiers) == 0
 }

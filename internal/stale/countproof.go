@@ -61,7 +61,14 @@ func (c *countClaim) prove(t *trail) (*countProof, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p != nil && (best == nil || p.from == p.written && best.from != best.written) {
+		if p == nil {
+			continue
+		}
+		then, err := t.sayingsOf(history.At(t.revisions, p.written))
+		if err != nil {
+			return nil, err
+		}
+		if c.isNoAccident(collection, then[t.said.figure].total) && (best == nil || p.from == p.written && best.from != best.written) {
 			best = p
 		}
 	}

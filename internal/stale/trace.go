@@ -32,6 +32,8 @@ type sayings map[string]*sentences
 type sentences struct {
 	set   map[string]bool
 	first []string
+	// total is set if one of them plainly gives a total.
+	total bool
 }
 
 // maxCompared bounds the sentences with one figure that are tried as an
@@ -108,13 +110,17 @@ func (t *trail) madeIn(revision int) (bool, error) {
 	if err != nil || then == nil {
 		return false, err
 	}
+	if then.set[t.said.sentence] {
+		return true, nil
+	}
 	now := t.present[t.said.figure]
-	return then.set[t.said.sentence] || slices.ContainsFunc(then.first, func(sentence string) bool {
-		// A sentence that the doc still has is another claim, not this one's old wording.
-		if now != nil && now.set[sentence] {
+	return slices.ContainsFunc(then.first, func(sentence string) bool {
+		// A sentence that the doc still has, or has in other words, is another claim.
+		alike := likeness(sentence, t.said.sentence)
+		if now.set[sentence] || slices.ContainsFunc(now.first, func(other string) bool { return likeness(sentence, other) > alike }) {
 			return false
 		}
-		return t.said.distinctive || likeness(sentence, t.said.sentence) >= 0.6
+		return t.said.distinctive || alike >= 0.6
 	}), nil
 }
 
@@ -128,10 +134,22 @@ func (t *trail) written(by int) (int, error) {
 		}
 	}
 	// Most claims are as old as their doc.
-	if made, err := t.madeIn(0); err != nil || made {
+	if first, err := t.sayingsOf(0); err != nil || first[t.said.figure] != nil && first[t.said.figure].set[t.said.sentence] {
 		return 0, err
 	}
-	return bisect(0, latest, t.madeIn)
+	// Steps that double go back from the near end, so as not to land on an unrelated claim of long ago.
+	for step := 1; latest > 0; step *= 2 {
+		earlier := max(0, latest-step)
+		made, err := t.madeIn(earlier)
+		if err != nil {
+			return -1, err
+		}
+		if !made {
+			return bisect(earlier, latest, t.madeIn)
+		}
+		latest = earlier
+	}
+	return 0, nil
 }
 
 // bisect returns the first index in (low, high] for which holds is true, given

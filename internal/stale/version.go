@@ -56,9 +56,9 @@ func (v *versioner) judge(f *check.File, versions []claim.Version) {
 		candidate := &check.Candidate{Heuristic: heuristic(f, f.PastHeuristic(version.Start, version.End))}
 		vc.describe(candidate, vc.likeliest())
 		candidate.Level = vc.level()
+		said := saying{figure: version.Literal, sentence: sentenceOf(f.Text, version.Start, version.End), distinctive: version.Cue > claim.Mention}
+		present.add(said.figure, said.sentence)
 		if vc.canBeProved() && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
-			said := saying{figure: version.Literal, sentence: sentenceOf(f.Text, version.Start, version.End), distinctive: version.Cue > claim.Mention}
-			present.add(said.figure, said.sentence)
 			candidate.Prove = v.prover(vc, said, present)
 		}
 		if candidate.Level != 0 || candidate.Prove != nil {

@@ -38,7 +38,7 @@ func Decode(raw []byte, scratch *[]byte) (text []byte, enc Encoding, err error) 
 		return nil, UTF8, err
 	}
 	enc, body := cutBOM(raw)
-	if enc == UTF8 && validUTF8(body) {
+	if enc == UTF8 && validUTF8(body) && !endsLinesWithCR(body) {
 		return body, UTF8, nil
 	}
 	if scratch == nil {
@@ -55,15 +55,27 @@ func Decode(raw []byte, scratch *[]byte) (text []byte, enc Encoding, err error) 
 		body = body[size:]
 		sawUTF8 = sawUTF8 || size > 1
 	}
+	if endsLinesWithCR(text) {
+		for i, b := range text {
+			if b == '\r' {
+				text[i] = '\n'
+			}
+		}
+	}
 	*scratch = text
 	switch {
-	case enc != UTF8:
+	case enc != UTF8, validUTF8(raw):
 		return text, enc, nil
 	case sawUTF8:
 		return text, MixedUTF8, nil
 	default:
 		return text, Windows1252, nil
 	}
+}
+
+// endsLinesWithCR spots the line ends of classic Mac OS.
+func endsLinesWithCR(text []byte) bool {
+	return bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text, '\r') >= 0
 }
 
 // DecodeString decodes a small file that a person typed, and makes CRLF LF.

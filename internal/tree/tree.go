@@ -204,3 +204,12 @@ func (t *Tree) under(dir string) []entry {
 	end, _ := t.search(dir[:len(dir)-1] + string('/'+1))
 	return t.entries[start:end]
 }
+
+// Listed is Files together with Sparse: what the repository holds, whether or
+// not it can be read here.
+func (t *Tree) Listed() []string {
+	if len(t.sparse) == 0 {
+		return t.Files()
+	}
+	return slices.Sorted(slices.Values(slices.Concat(t.Files(), t.sparse)))
+}

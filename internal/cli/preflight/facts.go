@@ -97,5 +97,5 @@ func writeConfig(ctx context.Context, w *workspace.Workspace) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Create(file, []byte(set.Pin(w.Tree.Files())))
+	return atomicfile.Create(file, []byte(set.Pin(w.Tree.Listed())))
 }

@@ -80,7 +80,10 @@ func scan(ctx context.Context, w *workspace.Workspace, options check.Options) (*
 	if err != nil || options.NoHistory {
 		return outcome, err
 	}
-	const wayOut = ", or pin the facts with `preflight init`"
+	wayOut := ", or pin the facts with `preflight init`"
+	if len(w.Config.Collections)+len(w.Config.Versions) > 0 {
+		wayOut = ", or pin each fact in " + w.Config.Name + ", as `preflight init` does"
+	}
 	switch outcome.History {
 	case finding.ShallowHistory:
 		outcome.Notices = append(outcome.Notices, "this clone is shallow, so warnings stand in for proof; "+

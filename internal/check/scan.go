@@ -1,0 +1,96 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/scanner"
+)
+
+// scan reads the files in parallel, and returns their candidates in order.
+func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
+	paths, err := Files(r)
+	if err != nil {
+		return nil, err
+	}
+	if o.Notices, err = r.Workspace.Unlisted(); err != nil {
+		return nil, err
+	}
+	type scanned struct {
+		candidates []*Candidate
+		comments   []*Comment
+		notices    []string
+		err        error
+	}
+	results := make([]*scanned, len(paths))
+	files := sync.Pool{New: func() any { return new(File) }}
+	// Git takes longer over the history than we do over the files, so it starts at the first sign of need.
+	prefetch := sync.OnceFunc(func() {
+		if o.History == finding.FullHistory {
+			go r.Workspace.Timeline() //nolint:errcheck // judge gets the same result
+		}
+	})
+	runs := r.Selection.Runs
+	detect := scanner.Rule{Run: func(pass *scanner.Pass) {
+		file := files.Get().(*File)
+		defer files.Put(file)
+		*file = File{Doc: claim.Doc{Path: pass.Path, Text: pass.Text}, Heuristics: !r.NoHeuristics, runs: runs}
+		file.locator.Reset(pass.Path, pass.Text)
+		for _, d := range o.detectors {
+			if len(o.detectors) == 1 || d.Reads(pass.Path) {
+				d.Scan(file)
+			}
+		}
+		if len(file.candidates) == 0 && file.err == nil && !r.AllComments {
+			return
+		}
+		if slices.ContainsFunc(file.candidates, func(c *Candidate) bool { return c.Prove != nil }) {
+			prefetch()
+		}
+		comments := findComments(&file.Doc)
+		attachComments(file.candidates, comments)
+		results[pass.Index] = &scanned{file.candidates, comments, file.repeats.notices(pass.Path), file.err}
+	}}
+	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
+	if err != nil {
+		return nil, err
+	}
+	o.noteSkipped(r, paths, scan)
+	var candidates []*Candidate
+	for _, result := range results {
+		if result == nil {
+			continue
+		}
+		if result.err != nil {
+			return nil, result.err
+		}
+		candidates, o.Comments = append(candidates, result.candidates...), append(o.Comments, result.comments...)
+		o.Notices = append(o.Notices, result.notices...)
+	}
+	return candidates, nil
+}
+
+func (o *Outcome) noteSkipped(r Request, paths []string, scan *scanner.Result) {
+	skipped := map[string]bool{}
+	for _, s := range scan.Skipped {
+		skipped[s.Path] = true
+		o.Skipped = append(o.Skipped, finding.Skipped{Path: s.Path, Reason: s.Reason})
+		if s.TooLarge {
+			o.TooLarge = append(o.TooLarge, s.Path)
+		} else if s.Reason != "binary" {
+			o.Notices = append(o.Notices, fmt.Sprintf("%s was not scanned: %s", s.Path, s.Reason))
+		}
+	}
+	o.Files = scan.Files
+	o.Scanned = slices.DeleteFunc(paths, func(path string) bool { return skipped[path] })
+	switch {
+	case len(o.Rules) == 0:
+		o.Notices = append(o.Notices, "nothing was scanned: every rule is off; see --rules, and [levels] in .preflight.toml")
+	case len(paths) == 0 && r.Workspace.IsNarrowed():
+		o.Notices = append(o.Notices, "nothing was scanned: the paths given are ignored, excluded, symlinks or not docs; `include` in .preflight.toml adds files")
+	}
+}
