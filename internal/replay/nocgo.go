@@ -1,0 +1,3 @@
+package replay
+
+func run([]Script) (*Result, error) { return nil, ErrNoParser }
