@@ -37,6 +37,9 @@ type Finding struct {
 	Actual   string
 	Evidence []string
 
+	// Identifier is the table, column or module that is gone, as a snapshot writes it.
+	Identifier string
+
 	// Subject names the fact, such as the collection "skills".
 	Subject string
 	// Occurrence counts the earlier findings of this rule on lines with the

@@ -172,3 +172,6 @@ func (w *Workspace) ReadStored(name string) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// IsStaged reports whether the tree is the index.
+func (w *Workspace) IsStaged() bool { return w.options.Staged }
