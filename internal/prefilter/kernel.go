@@ -7,7 +7,7 @@ type form int
 const (
 	portableForm form = iota // tests only the window
 	avx2Form                 // tests the halves of each byte apart
-	avx512Form               // tests the low seven bits of each byte
+	avx512Form               // tests six bits of each byte
 )
 
 // A kernel marks the offsets where a window of one of its buckets may start.
@@ -19,9 +19,13 @@ type kernel struct {
 	rejects [256]uint64
 }
 
-// byteTables holds, for each index and each value of a byte's low seven bits,
+// byteTables holds, for each index and each value of sixBits,
 // the buckets that take it. The assembly relies on the layout.
-type byteTables [shapeSize][128]byte
+type byteTables [shapeSize][64]byte
+
+// sixBits keeps letters, digits and punctuation apart, and drops case. A table
+// of 64 bytes is looked up in half the time of one of 128.
+func sixBits(c byte) byte { return c&0x1f | c&0x40>>1 }
 
 // nibbleTables holds, for each index of the window and each value of a byte's
 // low and high half, the buckets that take it. The assembly relies on the layout.
@@ -35,7 +39,7 @@ func newKernel(patterns []Pattern, windows []window, shapes []shape, first int) 
 			for i := range shapeSize {
 				accepted := patterns[w.pattern].accepts(w.shift + i)
 				for c := range accepted.all {
-					k.bytes[i][c&127] |= 1 << b
+					k.bytes[i][sixBits(c)] |= 1 << b
 				}
 			}
 		}

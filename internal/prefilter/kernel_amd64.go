@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 // best is the fastest form that this processor runs.
 var best = func() form {
 	switch {
-	case cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512BW:
+	case cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512GFNI:
 		return avx512Form
 	case cpu.X86.HasAVX2:
 		return avx2Form

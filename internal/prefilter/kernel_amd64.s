@@ -68,10 +68,14 @@ loop:
 	VZEROUPPER
 	RET
 
+// SIX_BITS is the function sixBits as a matrix: byte 7-i picks bit i of the result.
+#define SIX_BITS $0x0102040810400000
+
 // LOOKUP leaves in out the buckets that take each of the 64 bytes at off(SI).
-#define LOOKUP(off, low, high, out) \
-	VMOVDQU8 off(SI), out \
-	VPERMI2B high, low, out
+#define LOOKUP(off, table, out) \
+	VMOVDQU8       off(SI), out     \
+	VGF2P8AFFINEQB $0, Z6, out, out \
+	VPERMB         table, out, out
 
 // func markAVX512(tables *byteTables, text []byte, marks []uint64)
 TEXT ·markAVX512(SB), NOSPLIT, $0-56
@@ -80,29 +84,25 @@ TEXT ·markAVX512(SB), NOSPLIT, $0-56
 	MOVQ marks_base+32(FP), DI
 	MOVQ marks_len+40(FP), CX
 
-	VMOVDQU8 0(AX), Z0
-	VMOVDQU8 64(AX), Z1
-	VMOVDQU8 128(AX), Z2
-	VMOVDQU8 192(AX), Z3
-	VMOVDQU8 256(AX), Z4
-	VMOVDQU8 320(AX), Z5
-	VMOVDQU8 384(AX), Z6
-	VMOVDQU8 448(AX), Z7
-	VMOVDQU8 512(AX), Z8
-	VMOVDQU8 576(AX), Z9
-	VMOVDQU8 640(AX), Z10
-	VMOVDQU8 704(AX), Z11
+	VMOVDQU8     0(AX), Z0
+	VMOVDQU8     64(AX), Z1
+	VMOVDQU8     128(AX), Z2
+	VMOVDQU8     192(AX), Z3
+	VMOVDQU8     256(AX), Z4
+	VMOVDQU8     320(AX), Z5
+	MOVQ         SIX_BITS, AX
+	VPBROADCASTQ AX, Z6
 
 loop:
 	PREFETCHT0 1024(SI)
-	LOOKUP(0, Z0, Z1, Z12)
-	LOOKUP(1, Z2, Z3, Z13)
-	LOOKUP(2, Z4, Z5, Z14)
+	LOOKUP(0, Z0, Z12)
+	LOOKUP(1, Z1, Z13)
+	LOOKUP(2, Z2, Z14)
 	VPTERNLOGD $0x80, Z14, Z13, Z12 // the AND of all three
-	LOOKUP(3, Z6, Z7, Z13)
-	LOOKUP(4, Z8, Z9, Z14)
+	LOOKUP(3, Z3, Z13)
+	LOOKUP(4, Z4, Z14)
 	VPTERNLOGD $0x80, Z14, Z13, Z12
-	LOOKUP(5, Z10, Z11, Z13)
+	LOOKUP(5, Z5, Z13)
 	VPTESTMB Z13, Z12, K1
 	KMOVQ K1, (DI)
 	ADDQ $64, SI

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 const (
@@ -35,9 +36,10 @@ type nibbleSet struct{ low, high uint16 }
 // marked. Speed depends on it; results do not.
 func plan(patterns []Pattern) ([]window, []shape) {
 	var choices [][]window
+	literals := joinLiterals(patterns)
 	for i := range patterns {
 		if patterns[i].size() > 0 {
-			choices = append(choices, rarestWindows(&patterns[i], i))
+			choices = append(choices, rarestWindows(&patterns[i], i, literals))
 		}
 	}
 	buckets := make([]shape, bucketCount)
@@ -63,13 +65,35 @@ func plan(patterns []Pattern) ([]window, []shape) {
 	return windows, buckets
 }
 
+// joinLiterals returns the literals as one text, or "" if there are too many to compare.
+func joinLiterals(patterns []Pattern) string {
+	if len(patterns) > mostRefined {
+		return ""
+	}
+	var joined strings.Builder
+	for i := range patterns {
+		joined.WriteString(patterns[i].literal + "\x00")
+	}
+	return joined.String()
+}
+
 // rarestWindows returns the few windows of a pattern that are worth trying.
-func rarestWindows(p *Pattern, pattern int) []window {
+func rarestWindows(p *Pattern, pattern int, literals string) []window {
 	const few = 3
 	// Only a literal is looked up by a window inside it.
 	windows := make([]window, 1+min(max(0, len(p.literal)-windowSize), maxShift))
 	for shift := range windows {
 		windows[shift] = window{pattern: pattern, shift: shift, shape: shapeAt(p, shift)}
+	}
+	// What two literals share is a stem, and so far commoner than its letters suggest:
+	// "andard" is in every "standard", where "ndards" and "-stand" are not.
+	inAnother := func(w window) bool {
+		return strings.Count(literals, p.literal[w.shift:min(len(p.literal), w.shift+shapeSize)]) > 1
+	}
+	if len(windows) > 1 {
+		if own := slices.DeleteFunc(slices.Clone(windows), inAnother); len(own) > 0 {
+			windows = own
+		}
 	}
 	slices.SortStableFunc(windows, func(a, b window) int { return cmp.Compare(a.shape.rate(), b.shape.rate()) })
 	return windows[:min(len(windows), few)]

@@ -19,6 +19,8 @@ const (
 	// batchWords words in a call.
 	wordSpan   = 64
 	batchWords = 64
+	// Occurrences are visited releaseSize at a time, which keeps branches predictable.
+	releaseSize = 64
 )
 
 // A Set is patterns made ready for searching. It is safe for concurrent use.
@@ -52,7 +54,7 @@ func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
 	var (
 		marks, more [batchWords]uint64
 		kept        [batchWords * wordSpan]uint16
-		room        [128]occurrence
+		room        [releaseSize + 128]occurrence
 	)
 	// Windows are found in order, but lie at different depths in their patterns.
 	// So an occurrence waits until no later window can belong to an earlier one.
@@ -69,7 +71,10 @@ func (s *Set) Each(text []byte, visit func(pattern, offset int)) {
 			if at >= len(text) {
 				break
 			}
-			waiting = s.verify(text, at, release(waiting, at-maxShift, visit))
+			if len(waiting) >= releaseSize {
+				waiting = release(waiting, at-maxShift, visit)
+			}
+			waiting = s.verify(text, at, waiting)
 		}
 		base += words * wordSpan
 	}

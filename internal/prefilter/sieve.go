@@ -18,7 +18,10 @@ const (
 // come at random, so the sieve takes no branch on them: a mispredicted one
 // would cost more than all its work.
 type sieve struct {
-	probes    []probe // by hash of the window
+	// slots leads from the hash of a window to its probe. Most slots are empty,
+	// so they are kept small enough for the first cache.
+	slots     []uint16
+	probes    []probe
 	hashShift uint8
 	// The patterns that have no probe share eight bits: short[i][c] has the bits
 	// of those that take c at index i.
@@ -31,16 +34,18 @@ type probe struct {
 	distance   int // from the window
 }
 
-var (
-	passNone = probe{want: 1}
-	passAll  = probe{}
+// The first two probes serve the slots that no window has, and that several have.
+const (
+	passNone = iota
+	passAll
 )
 
 func newSieve(patterns []Pattern, windows []window) sieve {
 	probeBits := min(bits.Len(uint(len(windows)))+spareProbeBits, mostProbeBits)
-	s := sieve{probes: make([]probe, 1<<probeBits), hashShift: uint8(32 - probeBits)}
-	for i := range s.probes {
-		s.probes[i] = passNone
+	s := sieve{
+		slots:     make([]uint16, 1<<probeBits),
+		probes:    []probe{passNone: {want: 1}, passAll: {}},
+		hashShift: uint8(32 - probeBits),
 	}
 	shortBit := uint8(1)
 	for _, w := range windows {
@@ -55,9 +60,9 @@ func newSieve(patterns []Pattern, windows []window) sieve {
 			shortBit = bits.RotateLeft8(shortBit, 1)
 			continue
 		}
-		slot := &s.probes[hash(foldedWord([]byte(p.literal), w.shift))>>s.hashShift]
+		slot := &s.slots[hash(foldedWord([]byte(p.literal), w.shift))>>s.hashShift]
 		if *slot == passNone {
-			*slot = newProbe(p.literal, w.shift)
+			*slot, s.probes = uint16(len(s.probes)), append(s.probes, newProbe(p.literal, w.shift))
 		} else {
 			*slot = passAll
 		}
@@ -102,7 +107,7 @@ func (s *sieve) sift(text []byte, base int, marks []uint64, kept *[batchWords * 
 			continue
 		}
 		word := binary.LittleEndian.Uint64(text[at:])
-		p := &s.probes[hash(uint32(word)|caseBits)>>(s.hashShift&31)]
+		p := &s.probes[s.slots[hash(uint32(word)|caseBits)>>(s.hashShift&31)]]
 		near := binary.LittleEndian.Uint64(text[at+p.distance:])
 		short := s.short[0][byte(word)] & s.short[1][byte(word>>8)] & s.short[2][byte(word>>16)] &
 			s.short[3][byte(word>>24)] & s.short[4][byte(word>>32)] & s.short[5][byte(word>>40)]
