@@ -42,7 +42,7 @@ func Working(ctx context.Context, root string, repo *git.Repo) (*Tree, error) {
 		return text
 	}}
 
-	w := walker{ctx: ctx, disk: c.disk, rules: reporting, precompose: c.settings.PrecomposeUnicode, tracksIn: c.tracksIn, report: t.addProblem}
+	w := walker{ctx: ctx, disk: c.disk, rules: reporting, settings: c.settings, tracksIn: c.tracksIn, report: t.addProblem}
 	walked, walkErr := w.walk()
 	tracked, err := c.tracked()
 	if err != nil {
