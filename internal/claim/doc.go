@@ -75,8 +75,11 @@ func SentenceAround(text []byte, from, to int) (start, end int) {
 }
 
 func endsSentence(text []byte, at int) bool {
-	return text[at] <= '?' && text[at] != ' ' && isStop(text, at)
+	return mayStop[text[at]] && isStop(text, at)
 }
+
+// mayStop spares a branch at every space, which no processor can predict.
+var mayStop = [256]bool{'.': true, '!': true, '?': true, '\n': true}
 
 func isStop(text []byte, at int) bool {
 	switch text[at] {

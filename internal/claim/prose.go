@@ -12,7 +12,7 @@ import (
 var (
 	proseExtensions = english.Set(".md .markdown .mdx .mdc .rst .adoc .asciidoc .txt .text")
 	proseNames      = english.Set("readme contributing install .cursorrules .windsurfrules .clinerules .roorules .goosehints .rules")
-	manifestNames   = english.Set("package.json plugin.json marketplace.json composer.json gemini-extension.json cargo.toml pyproject.toml")
+	manifestNames   = english.WordList("package.json plugin.json marketplace.json composer.json gemini-extension.json cargo.toml pyproject.toml")
 )
 
 // IsProse reports whether a file is written for people or agents to read.
@@ -28,7 +28,7 @@ func IsProse(name string) bool {
 }
 
 // IsManifest reports whether a file is a manifest, whose descriptions are prose.
-func IsManifest(name string) bool { return manifestNames[strings.ToLower(path.Base(name))] }
+func IsManifest(name string) bool { return manifestNames.Has([]byte(path.Base(name))) }
 
 // Ranges are sorted, disjoint parts of a text.
 type Ranges [][2]int

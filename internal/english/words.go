@@ -29,4 +29,12 @@ func IsDigit(b byte) bool { return b-'0' < 10 }
 func IsLetter(b byte) bool { return (b|0x20)-'a' < 26 }
 
 // IsAlnum reports whether b is an ASCII letter or digit.
-func IsAlnum(b byte) bool { return IsLetter(b) || IsDigit(b) }
+func IsAlnum(b byte) bool { return alnums[b] }
+
+// alnums makes IsAlnum one branch, not two, in the loops that step over words.
+var alnums = func() (table [256]bool) {
+	for b := range table {
+		table[b] = IsLetter(byte(b)) || IsDigit(byte(b))
+	}
+	return table
+}()

@@ -22,6 +22,7 @@ type Glob struct {
 	depth    int    // segments in pattern, or 0 if it has a **
 	needle   string // text that every member's path holds
 	suffix   string // text that every member file ends in
+	simple   bool   // depth and suffix say all that the pattern does, as in "*.md"
 	files    bool
 	dirs     bool
 	excludes *glob.Set
@@ -48,6 +49,7 @@ func newGlob(base, pattern string) *Glob {
 	if last := strings.TrimPrefix(segments[len(segments)-1], "*"); !g.dirs && !isPattern(last) && !strings.Contains(last, "}") {
 		g.suffix = last
 	}
+	g.simple = g.pattern == "*"+g.suffix || g.files && !g.dirs && g.pattern == "**/*"+g.suffix
 	return g
 }
 
@@ -114,20 +116,30 @@ func (g *Glob) match(file string) (string, bool) {
 		if below[i] != '/' {
 			continue
 		}
-		if g.dirs && (g.depth == 0 || g.depth == depth) && doublestar.MatchUnvalidated(g.pattern, below[:i]) {
+		if g.dirs && g.fits(below[:i], depth) {
 			return below[:i], true
 		}
 		depth++
 	}
-	return below, g.files && (g.depth == 0 || g.depth == depth) && doublestar.MatchUnvalidated(g.pattern, below)
+	return below, g.files && g.fits(below, depth)
+}
+
+// fits reports whether the pattern matches a path that has the suffix.
+func (g *Glob) fits(below string, depth int) bool {
+	return (g.depth == 0 || g.depth == depth) && (g.simple || doublestar.MatchUnvalidated(g.pattern, below))
 }
 
 // Members returns the sorted members among sorted files.
 func (g *Glob) Members(files []string) []string {
 	var members []string
+	last := ""
 	for _, file := range Under(files, g.Base) {
-		if member, ok := g.Member(file); ok && (len(members) == 0 || members[len(members)-1] != member) {
-			members = append(members, member)
+		// One file is enough to show that a directory is a member.
+		if rest, ok := strings.CutPrefix(file[len(g.Base):], last); ok && strings.HasPrefix(rest, "/") {
+			continue
+		}
+		if member, ok := g.Member(file); ok {
+			members, last = append(members, member), member
 		}
 	}
 	slices.Sort(members)

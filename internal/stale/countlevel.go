@@ -49,11 +49,12 @@ const maxFrontDoc = 1 << 20
 // about something else, which sooner or later agrees with languages/ by chance.
 func (c *counter) isTied(doc *claim.Doc, cc *countClaim) bool {
 	collection := cc.likeliest()
+	if collection.Configured || cc.Wording == claim.Total && cc.Form != claim.Cell {
+		return true
+	}
 	start, end := claim.SentenceAround(doc.Text, cc.Start, cc.End)
 	sentence := doc.Text[start:end]
 	switch {
-	case collection.Configured, cc.Wording == claim.Total && cc.Form != claim.Cell:
-		return true
 	case collection.Glob != nil && bytes.Contains(sentence, []byte(path.Base(collection.Glob.Base)+"/")):
 		return true
 	case c.finder.NamesProject(sentence):

@@ -96,11 +96,11 @@ func heuristic(f *check.File, h claim.Heuristic) claim.Heuristic {
 	return h
 }
 
-var frontDocs = english.Set("readme claude agents gemini contributing index overview architecture")
+var frontDocs = english.WordList("readme claude agents gemini contributing index overview architecture")
 
 func isFrontDoc(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(path.Base(name)), ".")
-	return frontDocs[stem] || claim.IsManifest(name)
+	stem, _, _ := strings.Cut(path.Base(name), ".")
+	return frontDocs.Has([]byte(stem)) || claim.IsManifest(name)
 }
 
 // describesProject reports whether a doc is one in which a project sums itself up.

@@ -1,7 +1,6 @@
 package stale
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type saying struct {
 
 func sentenceOf(text []byte, start, end int) string {
 	from, to := claim.SentenceAround(text, start, end)
-	return string(bytes.ReplaceAll(text[from:to], []byte("\r"), nil))
+	return strings.ReplaceAll(string(text[from:to]), "\r", "")
 }
 
 // sayings holds the sentences of one revision of a doc, by figure.

@@ -34,9 +34,12 @@ type versionClaim struct {
 }
 
 func (v *versioner) judge(f *check.File, versions []claim.Version) {
-	present := sayings{}
+	if len(versions) == 0 {
+		return
+	}
+	present, aboutProject := sayings{}, describesProject(f.Path)
 	for _, version := range versions {
-		if version.Cue == claim.Mention && version.Name == "" && !describesProject(f.Path) {
+		if version.Cue == claim.Mention && version.Name == "" && !aboutProject {
 			continue // most likely the doc's own version
 		}
 		vc := &versionClaim{Version: version, doc: f.Path}
