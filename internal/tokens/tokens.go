@@ -22,7 +22,8 @@ type Matcher struct {
 	many *sieve
 }
 
-const wordBytes = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+// WordBytes are part of a token whatever the options.
+const WordBytes = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 // Past either bound, the prefilter stops at more offsets than it saves.
 const (
@@ -33,7 +34,7 @@ const (
 // New prepares names, which are then known by their indexes. A name may hold any
 // bytes. An empty one occurs nowhere, and a repeated one is reported each time.
 func New(names []string, options Options) *Matcher {
-	m := &Matcher{names: newNameSet(names, newClass(wordBytes+options.Extra), options.FoldCase)}
+	m := &Matcher{names: newNameSet(names, newClass(WordBytes+options.Extra), options.FoldCase)}
 	if areFewAndRare(names) {
 		m.few = newPrefilter(names)
 	} else {
