@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/scanner"
 )
@@ -38,7 +37,8 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 	detect := scanner.Rule{Run: func(pass *scanner.Pass) {
 		file := files.Get().(*File)
 		defer files.Put(file)
-		*file = File{Doc: claim.Doc{Path: pass.Path, Text: pass.Text}, Heuristics: !r.NoHeuristics, runs: runs}
+		file.Reset(pass.Path, pass.Text)
+		*file = File{Doc: file.Doc, Heuristics: !r.NoHeuristics, runs: runs}
 		file.locator.Reset(pass.Path, pass.Text)
 		for _, d := range o.detectors {
 			if len(o.detectors) == 1 || d.Reads(pass.Path) {

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"bytes"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -157,13 +158,13 @@ func hasWord(text []byte, words *english.Lexicon[bool]) bool {
 // wordsBefore returns up to n lower-case words that lead up to an offset with
 // no punctuation between them, nearest first, and the offset before them.
 func wordsBefore(text []byte, at, n int) (words []string, rest int) {
-	for len(words) < n {
+	for words = make([]string, 0, n); len(words) < n; {
 		at = skipBack(text, at)
 		start := wordStart(text, at)
 		if start == at {
 			break
 		}
-		words, at = append(words, string(bytes.ToLower(text[start:at]))), start
+		words, at = append(words, strings.ToLower(string(text[start:at]))), start
 	}
 	return words, skipBack(text, at)
 }

@@ -5,6 +5,7 @@ package claim
 
 import (
 	"bytes"
+	"iter"
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
@@ -19,17 +20,33 @@ type Doc struct {
 	Path string
 	Text []byte
 
-	outline        *markup.Outline
+	outliner       markup.Reader
+	outlining      bool // outliner has been given Text
 	record         *bool
 	recordHeadings map[*markup.Heading]bool
 }
 
+// Reset turns to another file, and reuses the memory of the last one's outline.
+func (d *Doc) Reset(path string, text []byte) {
+	clear(d.recordHeadings)
+	*d = Doc{Path: path, Text: text, outliner: d.outliner, recordHeadings: d.recordHeadings}
+}
+
 // Outline returns the doc's headings and fences.
-func (d *Doc) Outline() *markup.Outline {
-	if d.outline == nil {
-		d.outline = markup.Parse(d.Path, d.Text)
+func (d *Doc) Outline() *markup.Outline { return d.outlineUpTo(len(d.Text)) }
+
+// Above yields the headings that an offset is under, innermost first. It reads
+// no further than it must.
+func (d *Doc) Above(offset int) iter.Seq[*markup.Heading] {
+	return d.outlineUpTo(offset).Above(offset)
+}
+
+func (d *Doc) outlineUpTo(offset int) *markup.Outline {
+	if !d.outlining {
+		d.outliner.Reset(d.Path, d.Text)
+		d.outlining = true
 	}
-	return d.outline
+	return d.outliner.UpTo(offset)
 }
 
 // byteAt returns the byte at an offset, or a newline beyond either end.

@@ -113,8 +113,11 @@ func hasDate(text []byte) bool {
 const maxRow = 4096
 
 func isVersionHistoryRow(text []byte, at int) bool {
-	floor := max(0, at-maxRow)
-	start := floor + bytes.LastIndexByte(text[floor:at], '\n') + 1
+	start := max(0, at-maxRow)
+	// Only the forward search is vectorised, and on a very long line there is nothing to find.
+	if before := text[start:at]; bytes.IndexByte(before, '\n') >= 0 {
+		start += bytes.LastIndexByte(before, '\n') + 1
+	}
 	if byteAt(text, skipForward(text, start)) != '|' {
 		return false
 	}

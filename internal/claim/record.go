@@ -51,7 +51,7 @@ var (
 )
 
 func (d *Doc) inRecordSection(offset int) bool {
-	for heading := range d.Outline().Above(offset) {
+	for heading := range d.Above(offset) {
 		isRecord, known := d.recordHeadings[heading]
 		if !known {
 			if d.recordHeadings == nil {

@@ -171,12 +171,15 @@ var escape = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]"
 
 // directory names where the members are: "plugins/*/skills/".
 func (g *Glob) directory() string {
-	segments := strings.Split(g.pattern, "/")
-	segments = segments[:len(segments)-1]
-	for len(segments) > 0 && isPattern(segments[len(segments)-1]) {
-		segments = segments[:len(segments)-1]
+	above, _ := path.Split(g.pattern)
+	for above != "" {
+		outer, segment := path.Split(above[:len(above)-1])
+		if !isPattern(segment) {
+			break
+		}
+		above = outer
 	}
-	if dir := g.Base + directoryPrefix(strings.Join(segments, "/")); dir != "" {
+	if dir := g.Base + above; dir != "" {
 		return dir
 	}
 	return g.String()

@@ -66,29 +66,49 @@ func (o *Outline) FenceAt(offset int) *Fence {
 
 // Parse outlines Markdown, or reStructuredText or AsciiDoc by the file's name.
 func Parse(name string, text []byte) *Outline {
-	p := parser{text: text, current: -1, marker: '#', underlines: []byte("=-")}
+	var r Reader
+	r.Reset(name, text)
+	return r.UpTo(len(text))
+}
+
+// A Reader outlines a text only as far as it is asked to.
+type Reader struct {
+	p        parser
+	next     int // the start of the first line not read
+	previous int // the start of the last line, if an underline would make it a heading
+}
+
+// Reset starts on another text, in the memory of the last outline.
+func (r *Reader) Reset(name string, text []byte) {
+	p := &r.p
+	empty := Outline{Headings: p.Headings[:0], Fences: p.Fences[:0], turns: p.turns[:0]}
+	*p = parser{Outline: empty, text: text, current: -1, marker: '#', underlines: []byte("=-")}
 	switch strings.ToLower(path.Ext(name)) {
 	case ".adoc", ".asciidoc":
 		p.marker, p.underlines, p.asciiDoc = '=', nil, true
 	case ".rst":
 		p.marker, p.underlines, p.restructured = 0, nil, true
 	}
-	expected := len(text)/1024 + 1
-	p.Headings, p.turns = make([]Heading, 0, expected), make([]turn, 0, expected)
-	previous := -1 // the start of the last line, if an underline would make it a heading
-	for start := FrontMatterEnd(text); start < len(text); {
-		end := len(text)
+	r.next, r.previous = FrontMatterEnd(text), -1
+}
+
+// UpTo returns an outline that has every heading and fence that starts by an offset.
+func (r *Reader) UpTo(offset int) *Outline {
+	text := r.p.text
+	// The line after the offset's own may underline it.
+	for r.next < len(text) && (r.next <= offset || r.previous >= 0 && r.previous <= offset) {
+		start, end := r.next, len(text)
 		if i := bytes.IndexByte(text[start:], '\n'); i >= 0 {
 			end = start + i
 		}
-		if p.line(previous, start, end) {
-			previous = start
+		if r.p.line(r.previous, start, end) {
+			r.previous = start
 		} else {
-			previous = -1
+			r.previous = -1
 		}
-		start = end + 1
+		r.next = end + 1
 	}
-	return &p.Outline
+	return &r.p.Outline
 }
 
 // FrontMatterEnd returns the offset after a leading YAML block, or 0.

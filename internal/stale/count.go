@@ -1,7 +1,6 @@
 package stale
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -99,7 +98,7 @@ func mentions(doc *claim.Doc, count claim.Count) iter.Seq[[]byte] {
 				return
 			}
 		}
-		for heading := range doc.Outline().Above(count.Start) {
+		for heading := range doc.Above(count.Start) {
 			title, _, _ := strings.Cut(string(heading.Title), "(")
 			yield([]byte(strings.Join(english.Words(title), "-")))
 			return
@@ -125,7 +124,7 @@ func (c *countClaim) describe(candidate *check.Candidate, collection *facts.Coll
 	}
 	candidate.Rule, candidate.Subject = ruleFor(c.noun.Name), c.noun.Name
 	candidate.Claimed, candidate.Actual = strconv.Itoa(c.Value), strconv.Itoa(collection.Size())
-	candidate.Message = fmt.Sprintf("says %s %s, but %s holds %d", c.Amount(), noun, collection.Source(), collection.Size())
+	candidate.Message = "says " + c.Amount() + " " + noun + ", but " + collection.Source() + " holds " + candidate.Actual
 }
 
 func figureOf(c claim.Count) string { return strconv.Itoa(c.Noun) + "=" + c.Amount() }
