@@ -16,7 +16,7 @@ import (
 // Marshal returns the snapshot as indented JSON in ASCII, with a final newline.
 // The same snapshot always gives the same bytes.
 func (s *Snapshot) Marshal() []byte {
-	compact := appendObject(nil, append(s.signedMembers(), member{"signature", appendString(nil, s.Signature)}))
+	compact := encodeObject(append(s.signedMembers(), member{"signature", appendString(nil, s.Signature)}))
 	var out bytes.Buffer
 	_ = json.Indent(&out, compact, "", "  ") // it fails only on invalid JSON
 	return append(out.Bytes(), '\n')
@@ -26,7 +26,7 @@ func (s *Snapshot) Marshal() []byte {
 func (s *Snapshot) sign() string {
 	members := s.signedMembers()
 	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.key, b.key) })
-	sum := sha256.Sum256(appendObject(nil, members))
+	sum := sha256.Sum256(encodeObject(members))
 	return hex.EncodeToString(sum[:])
 }
 
@@ -40,8 +40,8 @@ func (s *Snapshot) signedMembers() []member {
 	entities := make([]member, 0, len(s.Entities))
 	// UTF-8 sorts by code point, as Python does.
 	for _, id := range slices.Sorted(maps.Keys(s.Entities)) {
-		entities = append(entities, member{id, appendObject(nil, []member{
-			{"columns", appendList(nil, s.Entities[id].Columns)},
+		entities = append(entities, member{id, encodeObject([]member{
+			{"columns", encodeList(s.Entities[id].Columns)},
 			{"identifier", appendString(nil, s.Entities[id].Identifier)},
 		})})
 	}
@@ -50,13 +50,13 @@ func (s *Snapshot) signedMembers() []member {
 		{"schema_grounded", strconv.AppendBool(nil, s.SchemaGrounded)},
 		{"module_grounded", strconv.AppendBool(nil, s.ModuleGrounded)},
 		{"grounding_configured", strconv.AppendBool(nil, s.GroundingConfigured)},
-		{"entities", appendObject(nil, entities)},
-		{"modules", appendList(nil, s.Modules)},
+		{"entities", encodeObject(entities)},
+		{"modules", encodeList(s.Modules)},
 	}
 }
 
-func appendObject(out []byte, members []member) []byte {
-	out = append(out, '{')
+func encodeObject(members []member) []byte {
+	out := []byte{'{'}
 	for i, m := range members {
 		if i > 0 {
 			out = append(out, ',')
@@ -66,8 +66,8 @@ func appendObject(out []byte, members []member) []byte {
 	return append(out, '}')
 }
 
-func appendList(out []byte, names []string) []byte {
-	out = append(out, '[')
+func encodeList(names []string) []byte {
+	out := []byte{'['}
 	for i, name := range names {
 		if i > 0 {
 			out = append(out, ',')

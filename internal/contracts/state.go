@@ -22,6 +22,8 @@ type entry struct {
 	path  string
 	state state
 	spec  *file // nil if it is missing, or the state did not depend on it
+	// specBeside is set if spec_ref leads nowhere, and spec lay beside the contract.
+	specBeside bool
 }
 
 func (c corpus) load(path string) (entry, error) {
@@ -44,7 +46,8 @@ func (c corpus) load(path string) (entry, error) {
 	}
 	switch spec, err := c.read(e.specRef); {
 	case errors.Is(err, fs.ErrNotExist):
-		e.state = authorized
+		e.state, e.spec = authorized, c.specBeside(e)
+		e.specBeside = e.spec != nil
 	case err != nil:
 		return entry{}, fmt.Errorf("%s: cannot read its spec %s (%w); make that a readable text file under the corpus root", path, e.specRef, err)
 	case spec.hashHolds(e.specHash, normative):
@@ -53,4 +56,14 @@ func (c corpus) load(path string) (entry, error) {
 		e.state = specChanged
 	}
 	return e, nil
+}
+
+// specBeside finds the spec when spec_ref was written from another root. Only a
+// file of the same name that has the authorized hash is taken for it.
+func (c corpus) specBeside(e entry) *file {
+	spec, err := c.read(filepath.Join(filepath.Dir(e.path), filepath.Base(e.specRef)))
+	if err != nil || !spec.hashHolds(e.specHash, normative) {
+		return nil
+	}
+	return &spec
 }

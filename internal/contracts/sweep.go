@@ -111,6 +111,9 @@ func (r *Report) searchCorpus(ctx context.Context, c corpus) error {
 		case specChanged:
 			r.notice(path + ": left out, since its spec_sha256 no longer holds for " + e.specRef + "; authorize it again")
 		case authorized:
+			if e.specBeside {
+				r.notice(path + ": there is no " + e.specRef + ", so the spec beside the contract was used, which has the authorized hash")
+			}
 			if err := s.search(e); err != nil {
 				return err
 			}

@@ -2,6 +2,7 @@ package tokens
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -49,12 +50,12 @@ func newNameSet(names []string, token *class, foldCase bool) *nameSet {
 	s.nodes = make([]node, 0, pieces)
 	s.slots = make([]slot, 2<<bits.Len(uint(pieces)))
 	var spelling []byte
-	for i := len(names) - 1; i >= 0; i-- { // backwards, so that each chain rises
-		spelling = append(spelling[:0], names[i]...)
+	for i, name := range slices.Backward(names) { // backwards, so that each chain rises
+		spelling = append(spelling[:0], name...)
 		at := int32(none)
 		for start := 0; start < len(spelling); {
 			end := s.pieceEnd(spelling, start)
-			at = s.add(at, spelling[start:end], names[i][start:end])
+			at = s.add(at, spelling[start:end], name[start:end])
 			start = end
 		}
 		if at != none {
