@@ -28,6 +28,8 @@ type Config struct {
 
 	Collections []Collection
 	Versions    []Version
+
+	Drift Drift
 }
 
 // Discovers reports whether facts are discovered as well as configured.
@@ -59,6 +61,7 @@ func (c *Config) fields() fields {
 		"exemptions": into(&c.Exemptions, readPath),
 		"fail_on":    into(&c.FailOn, oneOf("error", "warning", "note", "never")),
 		"levels":     c.readLevels,
+		"drift":      into(&c.Drift, readDrift),
 		"collection": into(&c.Collections, namedTables("name", readCollection)),
 		"version":    into(&c.Versions, namedTables("name", readVersion)),
 	}
