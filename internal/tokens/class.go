@@ -12,7 +12,7 @@ type class struct {
 }
 
 func newClass(members string) *class {
-	c := &class{vector: hasAVX2}
+	c := &class{vector: hasKernels}
 	for _, b := range []byte(members) {
 		c.has[b] = true
 		c.rows[b>>7][b&15] |= 1 << (b >> 4 & 7)

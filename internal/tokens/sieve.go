@@ -1,86 +1,69 @@
 package tokens
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "math/bits"
 
-const (
-	chunkWords = 64 // of masks, made at a time
-	headSize   = 8  // how many bytes of a piece the filter knows
-	// A piece's length is read from two masks, so the filter knows it up to this.
-	maxLength = wordSpan + 1
-)
+const chunkWords = 64 // of masks, made at a time
 
-// A sieve finds where pieces start, and drops nearly all that begin no name by
-// their length and first bytes.
+// A sieve finds where pieces start, and drops nearly all that begin no name.
 type sieve struct {
 	names  *nameSet
 	leads  *class // other bytes than token bytes that a name starts with; nil if none
-	filter filter
-}
-
-// A filter is a Bloom filter that keeps both bits of a key in one word.
-type filter struct {
-	words []uint64 // the length is a power of two
-	// keep has, by the length of a piece, the bits of its head that count.
-	keep [maxLength + 1]uint64
+	filter *filter
+	floor  floor
 }
 
 func newSieve(names *nameSet) *sieve {
-	s := &sieve{names: names}
-	// At least 32 bits a key let under one piece in a hundred through by chance.
-	s.filter.words = make([]uint64, max(512, 1<<bits.Len(uint(len(names.nodes)/2))))
-	for length := range s.filter.keep {
-		s.filter.keep[length] = 1<<(8*min(length, headSize)) - 1
-		if names.foldCase {
-			s.filter.keep[length] &^= 0x2020202020202020
-		}
-	}
+	s := &sieve{names: names, filter: newFilter(len(names.nodes), names.foldCase)}
 	var leads []byte
+	shortest := names.longest
 	for _, n := range names.nodes {
 		if n.parent != none {
 			continue
 		}
-		var head [headSize]byte
-		copy(head[:], n.piece)
-		word, mask := s.filter.place(binary.LittleEndian.Uint64(head[:]), min(len(n.piece), maxLength))
-		*word |= mask
-		if !names.token.has[head[0]] {
-			leads = append(leads, head[0])
+		s.filter.add(n.piece)
+		shortest = min(shortest, len(n.piece))
+		if !names.token.has[n.piece[0]] {
+			leads = append(leads, n.piece[0])
 		}
 	}
 	if leads != nil {
 		s.leads = newClass(string(leads))
 	}
+	s.floor = newFloor(shortest)
 	return s
 }
 
-func (f *filter) place(head uint64, length int) (word *uint64, mask uint64) {
-	high, low := bits.Mul64(head&f.keep[length]+uint64(length), spread)
-	hash := high ^ low
-	return &f.words[hash>>12&uint64(len(f.words)-1)], 1<<(hash&63) | 1<<(hash>>6&63)
+// A floor drops, a word at a time, the pieces that are shorter than any name's
+// first. That is most of a text, unless a name is very short.
+type floor struct {
+	applies uint64   // all ones, or 0 if a piece of one byte must pass
+	shifts  [3]uint8 // each up to doubles how many bytes are looked at
 }
 
-// pass returns those of starts at which the filter knows the piece. The masks
-// mark the token bytes of text's two halves.
-func (f *filter) pass(text *[2 * wordSpan]byte, starts, first, second uint64) (passed uint64) {
-	// Shifted by one, since a piece goes on whatever its first byte is.
-	stopsLow, stopsHigh := ^(first>>1 | second<<63), ^(second >> 1)
-	for ; starts != 0; starts &= starts - 1 {
-		at := uint(bits.TrailingZeros64(starts)) & 63
-		length := 1 + bits.TrailingZeros64(stopsLow>>at|stopsHigh<<1<<(^at&63))
-		word, mask := f.place(binary.LittleEndian.Uint64(text[at:]), length)
-		if *word&mask == mask {
-			passed |= 1 << at
-		}
+func newFloor(shortest int) (f floor) {
+	if shortest < 2 {
+		return f
 	}
-	return passed
+	f.applies = ^uint64(0)
+	length := 2
+	for i := range f.shifts {
+		step := min(length-1, shortest-length)
+		f.shifts[i], length = uint8(step), length+step
+	}
+	return f
+}
+
+// tooShort marks offsets at which a piece ends too soon, given the token bytes.
+func (f *floor) tooShort(token uint64) uint64 {
+	stops := ^token >> 1 & f.applies // a piece goes on whatever its first byte is
+	stops |= stops >> (f.shifts[0] & 63)
+	stops |= stops >> (f.shifts[1] & 63)
+	return stops | stops>>(f.shifts[2]&63)
 }
 
 func (s *sieve) each(text []byte, visit func(name, start, end int)) {
 	// Each word of a chunk looks into the next, so a chunk has one word to spare.
-	var tokenWords, leadWords [chunkWords + 1]uint64
+	var tokenWords, leadWords, startWords [chunkWords + 1]uint64
 	var padded [3 * wordSpan]byte
 	var carry uint64 // whether the byte before the word is a token byte
 	for offset := 0; offset < len(text); {
@@ -91,18 +74,21 @@ func (s *sieve) each(text []byte, visit func(name, start, end int)) {
 			chunk = padded[:]
 		}
 		words := min(len(chunk)/wordSpan, len(tokenWords))
-		s.names.token.mark(chunk, tokenWords[:words])
+		tokens, leads, starts := tokenWords[:words], leadWords[:words], startWords[:words-1]
+		s.names.token.mark(chunk, tokens)
 		if s.leads != nil {
-			s.leads.mark(chunk, leadWords[:words])
+			s.leads.mark(chunk, leads)
 		}
 		if size < 2*wordSpan { // the padding may be of either class
-			clearFrom(tokenWords[:words], size)
-			clearFrom(leadWords[:words], size)
+			clearFrom(tokens, size)
+			clearFrom(leads, size)
 		}
-		for i, token := range tokenWords[:words-1] {
-			starts := (token | leadWords[i]) &^ (token<<1 | carry)
+		for i, token := range tokens[:len(starts)] {
+			starts[i] = (token | leads[i]) &^ (token<<1 | carry | s.floor.tooShort(token))
 			carry = token >> 63
-			passed := s.filter.pass((*[2 * wordSpan]byte)(chunk[i*wordSpan:]), starts, token, tokenWords[i+1])
+		}
+		s.filter.sift(chunk, tokens, starts)
+		for _, passed := range starts {
 			for ; passed != 0; passed &= passed - 1 {
 				s.names.visitAt(text, offset+bits.TrailingZeros64(passed), visit)
 			}

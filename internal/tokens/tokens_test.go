@@ -3,6 +3,7 @@ package tokens
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ func everyForm(names []string, options Options) map[string]*Matcher {
 	token := *chosen.names.token
 	token.vector = false
 	portable := newSieve(newNameSet(names, &token, options.FoldCase))
+	portable.filter.vector = false
 	if portable.leads != nil {
 		portable.leads.vector = false
 	}
@@ -124,7 +126,7 @@ func TestEveryFormAgreesWithANaiveSearch(t *testing.T) {
 }
 
 func TestEveryLengthAcrossEveryBoundary(t *testing.T) {
-	for _, length := range []int{1, 7, 8, 9, 63, 64, 65, 66, 130} {
+	for _, length := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 63, 64, 65, 66, 130} {
 		name := strings.Repeat("n", length)
 		for form, m := range everyForm([]string{name}, Options{}) {
 			for _, boundary := range []int{3 * wordSpan, chunkWords * wordSpan} {
@@ -148,12 +150,32 @@ func TestKernelsKnowEveryByte(t *testing.T) {
 		var want [4]uint64
 		want[b/wordSpan] = 1 << (b % wordSpan)
 		c := newClass(string(text[b : b+1]))
-		for _, c.vector = range []bool{hasAVX2, false} {
+		for _, c.vector = range []bool{hasKernels, false} {
 			var got [4]uint64
 			if c.mark(text[:], got[:]); got != want {
 				t.Errorf("byte %#x, vector %v: %x", b, c.vector, got)
 			}
 		}
+	}
+}
+
+func TestFilterKernelsAgreeAndDropNearlyAll(t *testing.T) {
+	s := New(numbered("%d_name", 1000), Options{}).many
+	text := []byte(strings.Join(numbered("%d_note", 20_000), " "))
+	tokens := make([]uint64, len(text)/wordSpan)
+	s.names.token.mark(text, tokens)
+	sift := func(vector bool) []uint64 {
+		starts := slices.Repeat([]uint64{^uint64(0)}, len(tokens)-1)
+		s.filter.vector = vector
+		s.filter.sift(text, tokens, starts)
+		return starts
+	}
+	starts, passed := sift(false), 0
+	for _, word := range starts {
+		passed += bits.OnesCount64(word)
+	}
+	if agree := slices.Equal(sift(hasKernels), starts); !agree || passed == 0 || passed > len(text)/100 {
+		t.Errorf("agreement is %v, and %d of %d offsets pass", agree, passed, len(text))
 	}
 }
 
