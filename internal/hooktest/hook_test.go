@@ -26,23 +26,30 @@ type commit struct {
 	before  map[string]string
 	write   map[string]string
 	remove  []string
-	finding string // that blocks the commit, or "" if it goes through
+	finding string // that the hook shows
+	blocks  bool
 }
 
 var commits = []commit{
 	{
 		name: "touches no doc", hook: "preflight", before: skillsPack,
 		write:   map[string]string{"skills/revert/tool.json": "{}\n"},
-		finding: "README.md:1:17: error PF-01 says 3 skills, but skills/ holds 4",
+		finding: "README.md:1:17: error PF-01 says 3 skills, but skills/ holds 4", blocks: true,
 	},
 	{
 		name: "only deletes a file", hook: "preflight", before: skillsPack,
 		remove:  []string{"skills/triage/tool.json"},
-		finding: "README.md:1:17: error PF-01 says 3 skills, but skills/ holds 2",
+		finding: "README.md:1:17: error PF-01 says 3 skills, but skills/ holds 2", blocks: true,
 	},
 	{
 		name: "keeps the doc true", hook: "preflight", before: skillsPack,
 		write: map[string]string{"skills/revert/tool.json": "{}\n", "README.md": "This pack ships four skills.\n"},
+	},
+	{
+		name: "drops a column", hook: "driftsweep",
+		before:  map[string]string{"migrations/1_a.sql": "CREATE TABLE orders (id int, total int);\n", "a.md": "See orders.total.\n"},
+		write:   map[string]string{"migrations/2_b.sql": "ALTER TABLE orders DROP total;\n"},
+		finding: "a.md:1:12: error DS-02 names the column orders.total",
 	},
 }
 
@@ -56,7 +63,7 @@ func TestHooks(t *testing.T) {
 			out, committed := string(raw), repo.Git("rev-parse", "HEAD") != before
 
 			verdict := "Passed"
-			if c.finding != "" {
+			if c.blocks {
 				verdict = "Failed"
 			}
 			// A hook that pre-commit skips lets the commit through too.
@@ -66,7 +73,7 @@ func TestHooks(t *testing.T) {
 			if !strings.Contains(out, c.finding) {
 				t.Errorf("the output lacks %q:\n%s", c.finding, out)
 			}
-			if want := c.finding == ""; committed != want {
+			if want := !c.blocks; committed != want {
 				t.Errorf("committed = %v, want %v:\n%s", committed, want, out)
 			}
 		})

@@ -20,6 +20,7 @@ type jsonFinding struct {
 	Text        string   `json:"text"`
 	Claimed     string   `json:"claimed"`
 	Actual      string   `json:"actual"`
+	Identifier  string   `json:"identifier,omitempty"`
 	Evidence    []string `json:"evidence"`
 	LineHash    string   `json:"line_hash"`
 	Fingerprint string   `json:"fingerprint"`
@@ -89,7 +90,7 @@ func newJSONFinding(f *finding.Finding) jsonFinding {
 	return jsonFinding{
 		Rule: f.Rule, Level: f.Level.String(),
 		Path: f.Path, Line: f.Line, Column: f.Column, EndColumn: f.EndColumn,
-		Message: f.Message, Text: f.Text, Claimed: f.Claimed, Actual: f.Actual, Evidence: evidence,
+		Message: f.Message, Text: f.Text, Claimed: f.Claimed, Actual: f.Actual, Identifier: f.Identifier, Evidence: evidence,
 		LineHash: f.LineHash, Fingerprint: f.Fingerprint(),
 	}
 }

@@ -5,8 +5,10 @@ package suite
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/preflight/preflight/internal/check"
+	"github.com/preflight/preflight/internal/drift"
 	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/glob"
 	"github.com/preflight/preflight/internal/stale"
@@ -19,7 +21,7 @@ var Claims = check.Suite{Known: RuleIDs, Detectors: detectors}
 // RuleIDs lists the rules that a config or --rules may name.
 func RuleIDs(*workspace.Workspace) []string {
 	var ids []string
-	for _, rule := range stale.Rules {
+	for _, rule := range slices.Concat(stale.Rules, drift.Rules) {
 		ids = append(ids, rule.ID)
 	}
 	return ids

@@ -1,0 +1,95 @@
+package drift
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/english"
+)
+
+// The heuristics of the sweep. Their names are part of the output.
+const (
+	changelog      claim.Heuristic = "changelog"
+	migrationCode  claim.Heuristic = "migration"
+	otherDatabase  claim.Heuristic = "other-database"
+	tellsOfRemoval claim.Heuristic = "tells-of-removal"
+)
+
+var (
+	migrationWords = english.Set("migration migrations migrate upgrade upgrades")
+	otherDatabases = regexp.MustCompile(`(?i)clickhouse|mysql|mariadb|sqlite|mssql|sqlserver|bigquery|snowflake|duckdb|cassandra|trino|spark\.sql`)
+	ownDatabase    = regexp.MustCompile(`(?i)postgres|psql|pgsql`)
+	// foreignSyntax is what PostgreSQL would not take.
+	foreignSyntax = regexp.MustCompile(`\{\w+: ?[A-Z]\w*[(}]|(?i:\bprewhere\b|\barray join\b|\bengine ?=|\bauto_?increment\b|` +
+		`\bon duplicate key\b|\binsert or (replace|ignore)\b|\bselect top \d|\b(uniqexact|countif|sumif|argmax|todatetime|multiif)\()`)
+	removalWording = regexp.MustCompile(`(?i)\b(dropped|renamed|formerly|previously|used to|no longer exists?|` +
+		`(was|were|been) (removed|replaced|deleted|moved))\b`)
+)
+
+// heuristic returns the reason why a hit names what is gone on purpose, or "".
+func (h *hit) heuristic() claim.Heuristic {
+	if h.ofFile == nil {
+		h.ofFile = new(fileHeuristic(h.Path, h.isProse))
+	}
+	switch {
+	case *h.ofFile != "":
+		return *h.ofFile
+	case h.setting == inSQL && h.use.Removes:
+		return migrationCode
+	case h.setting == inSQL && h.isForeign():
+		return otherDatabase
+	case h.setting == inProse:
+		if start, end := claim.SentenceAround(h.Text, h.start, h.end); removalWording.Match(h.Text[start:end]) {
+			return tellsOfRemoval
+		}
+	}
+	return ""
+}
+
+func fileHeuristic(name string, isProse bool) claim.Heuristic {
+	switch {
+	case isProse && claim.IsChangelog(name):
+		return changelog
+	case !isProse && english.AnyIn(english.Words(name), migrationWords):
+		return migrationCode
+	case otherDatabases.MatchString(name) && !ownDatabase.MatchString(path.Base(name)):
+		return otherDatabase
+	}
+	return ""
+}
+
+// isForeign reports whether the hit's statement is for another database: by its
+// syntax, or by the function, comment or fence that it stands in.
+func (h *hit) isForeign() bool {
+	foreign, known := h.foreign[h.use.Statement]
+	if !known {
+		lead := h.Text[enclosingStart(h.Text, h.use.Start):h.use.Start]
+		foreign = foreignSyntax.Match(h.Text[h.use.Start:h.use.End]) || lastIndex(otherDatabases, lead) > lastIndex(ownDatabase, lead)
+		h.foreign[h.use.Statement] = foreign
+	}
+	return foreign
+}
+
+// enclosingStart returns the start of the last line before an offset that is
+// not indented and opens something: a function, a constant, a fence.
+func enclosingStart(text []byte, at int) int {
+	floor := max(0, at-maxBlock)
+	for end := at; end > floor; {
+		start := floor + bytes.LastIndexByte(text[floor:end], '\n') + 1
+		if start < at && strings.IndexByte(" \t\r\n)]", text[start]) < 0 {
+			return start
+		}
+		end = start - 1
+	}
+	return floor
+}
+
+func lastIndex(pattern *regexp.Regexp, text []byte) int {
+	if all := pattern.FindAllIndex(text, -1); len(all) > 0 {
+		return all[len(all)-1][0]
+	}
+	return -1
+}
