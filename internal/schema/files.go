@@ -27,11 +27,11 @@ func checkPresent(t *tree.Tree, name string) error {
 	case kind != tree.Missing || modeOnDisk(t, name).IsRegular():
 		return nil
 	case t.Ignored(name, true):
-		return fmt.Errorf("%s: %w that git lists, since it is ignored; commit it, or name another source", name, ErrAbsent)
+		return absence(name + " is ignored by git, so it is not read; commit it, or name another source")
 	case modeOnDisk(t, name).IsDir():
-		return fmt.Errorf("%s is empty, or git ignores all that it holds: %w to read; name another source", name, ErrAbsent)
+		return absence(name + " is empty, or git ignores all that it holds; name another source")
 	}
-	return fmt.Errorf("%s: %w; check the spelling, and write the path from the root", name, ErrAbsent)
+	return absence(name + ": no such file or directory; check the spelling, and write the path from the root")
 }
 
 func isWithin(name, dir string) bool {

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -26,7 +25,7 @@ func readModules(t *tree.Tree, dir string) ([]string, error) {
 		return nil, err
 	}
 	if len(modules) == 0 {
-		return nil, fmt.Errorf("%s holds no directories: %w to take for a module; name the directory one level above the modules", dir, ErrAbsent)
+		return nil, absence(dir + " holds no directories; name the directory one level above the modules")
 	}
 	slices.Sort(modules)
 	return slices.Compact(modules), nil

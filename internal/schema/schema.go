@@ -19,7 +19,13 @@ import (
 )
 
 // ErrAbsent is wrapped by the error for a source that a tree does not have.
-var ErrAbsent = errors.New("no such file or directory")
+var ErrAbsent = errors.New("the source is absent")
+
+// An absence is ErrAbsent in words of its own.
+type absence string
+
+func (a absence) Error() string { return string(a) }
+func (absence) Unwrap() error   { return ErrAbsent }
 
 const (
 	kindSQL     = "sql"

@@ -20,7 +20,7 @@ func versionOf(name string) (v version) {
 			return v
 		}
 		v, rest = append(v, rest[:len(rest)-len(tail)]), tail
-		if rest == "" || !strings.Contains("._-", rest[:1]) {
+		if rest == "" || !strings.ContainsAny(rest[:1], "._-") {
 			return v
 		}
 	}
