@@ -34,7 +34,7 @@ func readModules(t *tree.Tree, dir string) ([]string, error) {
 var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
 
 // unlistedDirs returns the directories in dir that give a scan no files: a
-// submodule, a tracked vendor, and on disk an empty one.
+// submodule, a tracked vendor, and on disk one that is empty or holds only symlinks.
 func unlistedDirs(t *tree.Tree, dir string) (names []string) {
 	if t.Kind(path.Join(dir, "vendor")) == tree.Dir {
 		names = append(names, "vendor")
@@ -48,11 +48,14 @@ func unlistedDirs(t *tree.Tree, dir string) (names []string) {
 	}
 	entries, _ := onDisk(t, dir, fs.ReadDir) // checkPresent reports what is unreadable
 	for _, entry := range entries {
-		if child := path.Join(dir, entry.Name()); entry.IsDir() && t.Kind(child) == tree.Missing && !t.Ignored(child, true) {
-			if inside, err := onDisk(t, child, fs.ReadDir); err == nil && len(inside) == 0 {
-				names = append(names, entry.Name())
-			}
+		if child := path.Join(dir, entry.Name()); entry.IsDir() && (t.Kind(child) == tree.Dir || isUnfilled(t, child)) {
+			names = append(names, entry.Name())
 		}
 	}
 	return names
+}
+
+func isUnfilled(t *tree.Tree, dir string) bool {
+	inside, err := onDisk(t, dir, fs.ReadDir)
+	return err == nil && len(inside) == 0 && !t.Ignored(dir, true)
 }
