@@ -8,6 +8,9 @@ package replay
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
 )
 
 // ErrNoParser is what [Run] returns in a build without cgo.
@@ -28,8 +31,8 @@ type Result struct {
 	Unresolved []Unresolved        // in the order that they were met
 }
 
-// Removal is a name that existed before a script and not after it. A later
-// script may have brought it back.
+// Removal is a name that existed before a script, and that the script took away.
+// The same script or a later one may have given it to something else.
 type Removal struct {
 	Table  string // qualified, as it was before the script
 	Column string // "" for the table itself
@@ -62,5 +65,37 @@ func (e *SyntaxError) Error() string {
 // Run applies the scripts in order to an empty database, each in a new session.
 // The error is [ErrNoParser], or a [*SyntaxError] for the first script that has one.
 func Run(scripts []Script) (*Result, error) {
-	return run(scripts)
+	if !hasParser {
+		return nil, ErrNoParser
+	}
+	type parsed struct {
+		statements []*statement
+		err        error
+	}
+	results := make([]chan parsed, len(scripts))
+	for i := range results {
+		results[i] = make(chan parsed, 1)
+	}
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	defer taken.Store(int64(len(scripts))) // after an error, parse no more
+	for range min(runtime.GOMAXPROCS(0), len(scripts)) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(scripts); i = int(taken.Add(1)) - 1 {
+				statements, err := parseScript(scripts[i])
+				results[i] <- parsed{statements, err}
+			}
+		})
+	}
+
+	db := newDatabase()
+	for i, script := range scripts {
+		p := <-results[i]
+		if p.err != nil {
+			return nil, p.err
+		}
+		db.runScript(script.Name, p.statements)
+	}
+	return db.finish(), nil
 }

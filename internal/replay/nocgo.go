@@ -1,3 +1,0 @@
-package replay
-
-func run([]Script) (*Result, error) { return nil, ErrNoParser }
