@@ -7,26 +7,36 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/preflight/preflight/internal/cli/driftsweep"
 	"github.com/preflight/preflight/internal/cli/preflight"
 	"github.com/preflight/preflight/internal/gittest"
 )
 
-// asCommand, in the environment, turns the test binary into preflight.
+// asCommand, in the environment, turns the test binary into the command that it names.
 const asCommand = "PREFLIGHT_TEST_AS_COMMAND"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(asCommand) != "" {
+	switch os.Getenv(asCommand) {
+	case "preflight":
 		os.Exit(preflight.Main())
+	case "driftsweep":
+		os.Exit(driftsweep.Main())
 	}
 	gittest.Main(m)
 }
 
 func TestReadmeShowsTheOutput(t *testing.T) {
+	t.Run("preflight", func(t *testing.T) { compareWithReadme(t, "preflight", "skills-pack") })
+	t.Run("driftsweep", func(t *testing.T) { compareWithReadme(t, "driftsweep", "shop", "--all-history") })
+}
+
+func compareWithReadme(t *testing.T, tool, example string, flags ...string) {
+	args := append([]string{"--root", "examples/" + example}, flags...)
 	readme, err := os.ReadFile("../README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	const prompt = "$ go run ./cmd/preflight --root examples/skills-pack\n"
+	prompt := "$ go run ./cmd/" + tool + " " + strings.Join(args, " ") + "\n"
 	_, after, found := strings.Cut(strings.ReplaceAll(string(readme), "\r\n", "\n"), prompt)
 	if !found {
 		t.Fatalf("the README lacks %q", prompt)
@@ -35,7 +45,7 @@ func TestReadmeShowsTheOutput(t *testing.T) {
 
 	clone, shallow, archive := gittest.New(t), gittest.TempDir(t), gittest.TempDir(t)
 	for _, dir := range []string{clone.Dir, archive} {
-		if err := os.CopyFS(dir+"/examples/skills-pack", os.DirFS("skills-pack")); err != nil {
+		if err := os.CopyFS(dir+"/examples/"+example, os.DirFS(example)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -49,8 +59,8 @@ func TestReadmeShowsTheOutput(t *testing.T) {
 	}
 	for name, dir := range map[string]string{"clone": clone.Dir, "shallow clone": shallow, "archive": archive} {
 		t.Run(name, func(t *testing.T) {
-			cmd := exec.Command(self, "--root", "examples/skills-pack")
-			cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"=1")
+			cmd := exec.Command(self, args...)
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), asCommand+"="+tool)
 			out, err := cmd.Output()
 			if string(out) != shown || cmd.ProcessState.ExitCode() != 1 {
 				t.Errorf("got (%v):\n%s\nthe README shows (exit status 1):\n%s", err, out, shown)

@@ -87,6 +87,11 @@ func Find(ctx context.Context, w *workspace.Workspace, options Options) (*Delta,
 	}
 	d.keep(gone, head.Views)
 	if len(d.Gone) == 0 {
+		// A shallow clone of one branch takes that branch for the default, and would always look clean.
+		if base != nil && options == (Options{Sources: options.Sources}) && w.Repo.Shallow && base.Commit == w.Commit && !w.IsStaged() {
+			return nil, errors.New("this clone is shallow and shows no base before HEAD; fetch the history " +
+				"(`git fetch --unshallow`, or `fetch-depth: 0` in CI), or name the base with --base-ref")
+		}
 		d.Notices = append(d.Notices, nothingGone(sources, options, baseName))
 	}
 	return d, nil
@@ -142,11 +147,10 @@ func openBase(ctx context.Context, w *workspace.Workspace, ref string) (base *wo
 
 // buildBase allows for sources that were moved, or added, since the base.
 func buildBase(base *workspace.Workspace, sources schema.Sources) (*schema.State, error) {
-	absent := func(path string) bool { return path != "" && path != "." && base.Tree.Kind(path) == tree.Missing }
-	if absent(sources.Modules) {
+	if _, err := schema.Build(base.Tree, schema.Sources{Modules: sources.Modules}); errors.Is(err, schema.ErrAbsent) {
 		sources.Modules = ""
 	}
-	if absent(sources.Schema.Path) {
+	if path := sources.Schema.Path; path != "" && path != "." && base.Tree.Kind(path) == tree.Missing {
 		found, err := schema.Discover(base.Tree)
 		if err != nil {
 			return nil, err

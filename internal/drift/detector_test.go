@@ -57,12 +57,13 @@ var cases = [][3]string{
 	{"a.json", `{"sql": "SELECT vin\nFROM \"vehicles\""}`, "error public.vehicles::vin"},
 
 	{"a.md", "Set `coupon_id` first.", "warning public.orders::coupon_id"},
-	{"a.md", "Sort by `abandoned_at`.", "warning public.carts::abandoned_at"},
+	{"a.md", "Sort carts by `abandoned_at`.", "warning public.carts::abandoned_at"},
 	{"a.sql", "SELECT vin FROM vehicles JOIN some_view USING (id)", "warning public.vehicles::vin"},
 	{"a.js", "knex.select('orders.coupon_id')", "warning public.orders::coupon_id"},
 	{"a.prisma", "model Vehicle {\n  id Int\n  vin String\n}", "warning public.vehicles::vin"},
 
 	{"a.md", "Every car has a VIN, and the `vin` is long.", "note public.vehicles::vin"},
+	{"api.yaml", "vehicles:\n  properties:\n    vin: {}", "note public.vehicles::vin"},
 	{"a.md", "People take items from carts.", "note public.carts"},
 	{"a.md", "```js\nlog(vehicles.vin)\n```", "note public.vehicles::vin"},
 	{"a.py", "from carts import x\nprint(orders.coupon_id, f'{vehicles.vin}')", "note public.carts"},

@@ -198,7 +198,7 @@ func (h *hit) asColumn(n *name) finding.Level {
 // asBare judges a name that nothing ties to its table.
 func (h *hit) asBare(n *name) finding.Level {
 	switch {
-	case h.marked && h.live.isDistinctive(h.written()):
+	case h.marked && h.live.isDistinctive(h.written()) && (!n.withTable || h.hasWord(n.table)):
 		return finding.Warning
 	case n.column != "" && h.live.names[n.column] && !h.hasWord(n.table):
 		return 0 // another table's, in a file that never mentions this one

@@ -2,6 +2,7 @@ package drift
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -59,9 +60,10 @@ func memberAfter(text []byte, at int) string {
 }
 
 var (
-	tableWords  = english.Set("table")
-	columnWords = english.Set("column columns field fields")
-	moduleWords = english.Set("module package")
+	tableWords     = english.Set("table")
+	columnWords    = english.Set("column columns field fields")
+	dataExtensions = english.Set(".json .yaml .yml")
+	moduleWords    = english.Set("module package")
 	// tableCalls take a table's name in query builders and ORMs.
 	tableCalls = english.Set("from table into join innerjoin leftjoin pgtable selectfrom insertinto updatetable deletefrom knex __tablename__ table_name tablename")
 )
@@ -125,7 +127,9 @@ func (h *hit) underTable(n *name) finding.Level {
 	case h.setting == inCode, h.setting == inString && (h.from != h.start || h.to != h.end):
 		return 0
 	case h.setting != inProse:
-		return levelIf(len(namesIn(lead)) <= 4 && h.isIndentedUnder(lineStart, n.table), finding.Warning)
+		// In JSON and YAML, an API's object often shares a table's name and its plainer fields.
+		isData := h.setting == inConfig && !h.isProse && dataExtensions[path.Ext(h.Path)]
+		return levelIf((!isData || h.live.isDistinctive(n.column)) && len(namesIn(lead)) <= 4 && h.isIndentedUnder(lineStart, n.table), finding.Warning)
 	case !h.isProse || len(namesIn(lead)) > 0 || !bytes.ContainsAny(lead, "|-*"):
 		return 0
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/preflight/preflight/internal/cli"
 	"github.com/preflight/preflight/internal/delta"
 	"github.com/preflight/preflight/internal/drift"
-	"github.com/preflight/preflight/internal/snapfile"
 	"github.com/preflight/preflight/internal/suite"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -137,18 +136,9 @@ func (f *sweepFlags) find(ctx context.Context, cmd *cobra.Command, w *workspace.
 	if f.base == "" {
 		return delta.Find(ctx, w, f.Options)
 	}
-	if f.base == "-" && f.head == "-" {
-		return nil, errors.New("only one of --base and --head can be stdin; give the other as a file")
-	}
-	base, baseNotices, err := snapfile.Read(f.base, cmd.InOrStdin())
+	base, head, err := readSnapshots(cmd, f.base, f.head)
 	if err != nil {
 		return nil, err
 	}
-	head, headNotices, err := snapfile.Read(f.head, cmd.InOrStdin())
-	if err != nil {
-		return nil, err
-	}
-	d := delta.Between(base, head, f.base, f.head)
-	d.Notices = append(append(baseNotices, headNotices...), d.Notices...)
-	return d, nil
+	return delta.Between(base, head, f.base, f.head), nil
 }
