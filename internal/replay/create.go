@@ -129,6 +129,10 @@ func (db *database) dependencies(node *pg.Node, owner *object) (needs []*object,
 			ctes = append(ctes, n.GetCtename())
 		case *pg.ColumnRef:
 			refs = append(refs, dottedName(n.GetFields()))
+		case *pg.SelectStmt:
+			if slices.ContainsFunc(n.GetTargetList(), isStar) {
+				refs = append(refs, starsOver(n.GetFromClause()...)...)
+			}
 		case *pg.JoinExpr:
 			for _, using := range texts(n.GetUsingClause()) {
 				refs = append(refs, name{base: using})
@@ -141,25 +145,39 @@ func (db *database) dependencies(node *pg.Node, owner *object) (needs []*object,
 			}
 		}
 	})
-	read := func(o *object, alias string) {
-		for _, col := range o.columns {
+	read := func(o *object, alias *pg.Alias) {
+		seen := renamed(o.columns, alias.GetColnames())
+		table := aliasOr(alias, o.base)
+		for i, col := range o.columns {
 			if slices.ContainsFunc(refs, func(ref name) bool {
-				return (ref.schema == "" || ref.schema == alias) && (ref.base == "*" || ref.base == col.name)
+				return ref == name{table, "*"} || (ref.schema == "" || ref.schema == table) && ref.base == seen[i].name
 			}) {
 				reads = append(reads, col)
 			}
 		}
 	}
 	if owner != nil {
-		read(owner, owner.base)
+		read(owner, nil)
 	}
 	for _, r := range relations {
 		if o := db.findRelation(relationName(r)); o != nil && (r.GetSchemaname() != "" || !slices.Contains(ctes, o.base)) {
 			needs = append(needs, o)
-			read(o, aliasOr(r.GetAlias(), o.base))
+			read(o, r.GetAlias())
 		}
 	}
 	return without(needs, nil), reads
+}
+
+// starsOver spells out a bare star as one for each table after FROM.
+func starsOver(from ...*pg.Node) (stars []name) {
+	for _, item := range from {
+		if r := item.GetRangeVar(); r != nil {
+			stars = append(stars, name{aliasOr(r.GetAlias(), r.GetRelname()), "*"})
+		} else if join := item.GetJoinExpr(); join != nil {
+			stars = append(stars, starsOver(join.GetLarg(), join.GetRarg())...)
+		}
+	}
+	return stars
 }
 
 func (db *database) createSchema(st *statement, stmt *pg.CreateSchemaStmt) {

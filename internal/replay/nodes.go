@@ -43,6 +43,11 @@ func objectName(node *pg.Node) name {
 	return name{base: node.GetString_().GetSval()}
 }
 
+// isStar reports whether an item after SELECT is a bare star.
+func isStar(target *pg.Node) bool {
+	return first(target.GetResTarget().GetVal().GetColumnRef().GetFields()).GetAStar() != nil
+}
+
 func option(options []*pg.Node, name string) *pg.DefElem {
 	for _, o := range options {
 		if o.GetDefElem().GetDefname() == name {

@@ -43,7 +43,7 @@ func evalQuery(s *pg.SelectStmt, vars variables) table {
 	}
 	only := first(s.GetTargetList()).GetResTarget()
 	if len(s.GetTargetList()) == 1 && s.GetWhereClause() == nil {
-		if dottedName(only.GetVal().GetColumnRef().GetFields()).base == "*" && len(s.GetFromClause()) == 1 {
+		if isStar(s.GetTargetList()[0]) && len(s.GetFromClause()) == 1 {
 			t, _ := evalFrom(s.GetFromClause()[0], vars)
 			return t
 		}
