@@ -19,6 +19,7 @@ var agreedCases = []struct{ name, sql, want string }{
 		\echo in the middle
 		();`, "Cars(n vin) cars()"},
 	{"gexec", `SELECT format('CREATE TABLE %I ()', n) FROM unnest(ARRAY['a', 'B']) n \gexec`, "B() a()"},
+	{"commands within a line", `CREATE TABLE t () \; CREATE TABLE u (); \set n v \\ CREATE TABLE :n ();`, "t() u() v()"},
 	{"quit", "CREATE TABLE t ();\n\\quit\nDROP TABLE t;", "t()"},
 	{"connect", "CREATE SCHEMA s; SET search_path = s;\n\\connect\nCREATE TABLE t ();", "t()"},
 	{"a dump's empty path", `SELECT pg_catalog.set_config('search_path', '', false); CREATE TABLE public.t (a int);`, "t(a)"},

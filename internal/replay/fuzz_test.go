@@ -4,6 +4,8 @@ package replay
 
 import (
 	"errors"
+	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -15,18 +17,34 @@ func FuzzRun(f *testing.F) {
 	for _, c := range agreedCases {
 		f.Add(c.sql)
 	}
-	f.Fuzz(func(t *testing.T, sql string) {
-		lines := strings.Count(sql, "\n") + 1
-		result, err := Run(numbered(sql, sql))
-		if e, ok := errors.AsType[*SyntaxError](err); ok && e.Line >= 1 && e.Line <= lines && e.Column >= 1 {
-			return
-		} else if err != nil {
-			t.Fatal(err)
+	f.Fuzz(checkAnySQL)
+}
+
+func checkAnySQL(t *testing.T, sql string) {
+	lines := strings.Count(sql, "\n") + 1
+	result, err := Run(numbered(sql, sql))
+	if e, ok := errors.AsType[*SyntaxError](err); ok && e.Line >= 1 && e.Line <= lines && e.Column >= 1 {
+		return
+	} else if err != nil {
+		t.Fatalf("%q: %v", sql, err)
+	}
+	if tables := describe(result.Tables); hasHole(tables) {
+		t.Errorf("%q: a hole in %s", sql, tables)
+	}
+}
+
+// Slips of a whole word reach deeper into bodies than the fuzzer's bytes do.
+func TestSlipsOfOneWord(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, c := range agreedCases {
+		words := regexp.MustCompile(`\w+|\$\$|\S`).FindAllStringIndex(c.sql, -1)
+		for _, w := range words {
+			other := words[random.IntN(len(words))]
+			for _, replacement := range []string{"", hole, c.sql[other[0]:other[1]]} {
+				checkAnySQL(t, c.sql[:w[0]]+replacement+c.sql[w[1]:])
+			}
 		}
-		if tables := describe(result.Tables); hasHole(tables) {
-			t.Errorf("a hole in %s", tables)
-		}
-	})
+	}
 }
 
 // FuzzSplit checks that statements end where PostgreSQL's parser ends them.
@@ -40,6 +58,32 @@ func FuzzSplit(f *testing.F) {
 		}
 		if want, err := pg.SplitWithParser(sql, true); err == nil && len(got) != len(want) {
 			t.Errorf("got %d statements, want %q", len(got), want)
+		}
+	})
+}
+
+// FuzzSlim checks that leaving out constraints changes no result.
+func FuzzSlim(f *testing.F) {
+	f.Add("CREATE TABLE u (a int DEFAULT f(1, 2) NOT NULL, LIKE t, b int NOT NULL GENERATED ALWAYS AS (a) STORED, CHECK (a > 0))")
+	f.Add("ALTER TABLE t ADD IF NOT EXISTS b int REFERENCES u ON DELETE SET DEFAULT, ALTER a DROP NOT NULL, DROP a, ADD c y UNIQUE, NOT OF")
+	f.Fuzz(func(t *testing.T, sql string) {
+		var results [2]string
+		for i := range results {
+			statements := splitSQL("CREATE TABLE t (a int);"+sql, 1)
+			for _, st := range statements {
+				if i == 1 {
+					st.slim = ""
+				}
+				if st.parse() != nil {
+					return
+				}
+			}
+			db := newDatabase()
+			db.runScript("", statements)
+			results[i] = describe(db.finish().Tables)
+		}
+		if results[0] != results[1] {
+			t.Errorf("got %s, want %s", results[0], results[1])
 		}
 	})
 }

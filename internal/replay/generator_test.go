@@ -25,8 +25,8 @@ var ddlPrelude = []string{
 // columns. {same} and {sameold} repeat the last {new} and {old}. {a|b} is a choice.
 var ddlTemplates = []string{
 	`CREATE {|UNLOGGED |TEMP }TABLE {|IF NOT EXISTS }{table} ({column} {type}, {column} {type}, {column} int)`,
-	`CREATE TABLE {table} (a int, b {type}, {column} {type})`,
-	`CREATE TABLE {table} (a int, b int, {column} int GENERATED ALWAYS AS ({a|b|a + b}) STORED)`,
+	`CREATE TABLE {table} (a int {rule}, b {type} {rule}, {column} {type}{|, CHECK (a > 0)|, CONSTRAINT u UNIQUE (a)})`,
+	`CREATE TABLE {table} (a int, b int, {column} int {|NOT NULL }GENERATED ALWAYS AS ({a|b|a + b}) STORED)`,
 	`CREATE TABLE {table} ({column} int, LIKE {old} {|INCLUDING ALL|INCLUDING GENERATED|INCLUDING ALL EXCLUDING GENERATED})`,
 	`CREATE TABLE {table} ({|a int|z int}) INHERITS ({old})`,
 	`CREATE TABLE {table} ({column} int) INHERITS ({old}, {old})`,
@@ -44,7 +44,7 @@ var ddlTemplates = []string{
 	`DROP {|MATERIALIZED }VIEW {view} {|CASCADE}`,
 	`CREATE SCHEMA {|IF NOT EXISTS }{schema}`,
 	`CREATE SCHEMA {schema} CREATE VIEW v1 AS SELECT a FROM t1 CREATE TABLE t1 (a int, b int)`,
-	`ALTER TABLE {|IF EXISTS }{old} ADD {|COLUMN |IF NOT EXISTS }{column} {type}`,
+	`ALTER TABLE {|IF EXISTS }{old} ADD {|COLUMN |IF NOT EXISTS }{column} {type} {rule}{|, ADD h int NOT NULL}`,
 	`ALTER TABLE {old} ADD {column} int GENERATED ALWAYS AS (({has} IS NULL)::int) STORED`,
 	`ALTER TABLE {|ONLY }{old} DROP {|COLUMN |IF EXISTS }{has} {|CASCADE}`,
 	`ALTER TABLE {old} DROP {has} CASCADE`,
@@ -82,6 +82,7 @@ var ddlTemplates = []string{
 var ddlParts = map[string][]string{
 	"bare":   {"t1", "T2", "t3", "t4", "t5", "t6", "t7", "t8", `"T1"`, `"a b"`, "É" + strings.Repeat("é", 35)},
 	"table":  {"{bare}", "{bare}", "{schema}.{bare}"},
+	"rule":   {"", "", "NOT NULL", "DEFAULT NULL CHECK (ARRAY[1, 2] IS NOT NULL)", "CHECK (1 IN (1, 2))", "CONSTRAINT c NOT NULL"},
 	"part":   {"p1", "p2"},
 	"view":   {"v1", "v2", "v3", "s1.v1"},
 	"schema": {"public", "s1", "s2", "s3"},

@@ -168,6 +168,7 @@ func (p *plParser) choice() step {
 	for more := true; more; more = p.accept("elsif", "elseif", "when") {
 		test := p.through("then")
 		condition := &query{sql: "SELECT " + prefix + "(" + p.text(test) + "\n)"}
+		condition.opaque = test.skip("not").at(0).is("exists") && test.index("and", "or") == len(test)
 		c.branches = append(c.branches, branch{condition, p.steps()})
 	}
 	if p.accept("else") {
@@ -212,11 +213,11 @@ func (p *plParser) loop(label string) step {
 // targetsOf reads a list of variables, and returns how many tokens that took.
 func targetsOf(ts tokens) (names []string, length int) {
 	for ts.at(length).isName() {
-		name := ts[length].text
+		parts := []string{ts[length].text}
 		for length++; ts.at(length).is("."); length += 2 {
-			name += "." + ts.at(length+1).text
+			parts = append(parts, ts.at(length+1).text)
 		}
-		if names = append(names, name); !ts.at(length).is(",") {
+		if names = append(names, strings.Join(parts, ".")); !ts.at(length).is(",") {
 			break
 		}
 		length++

@@ -73,6 +73,7 @@ func (f *frame) guarded(steps []located) (forgot bool) {
 // A query is SQL whose result a body uses. It is parsed when first needed.
 type query struct {
 	sql       string
+	opaque    bool // its result is plainly unknown
 	statement *statement
 }
 
@@ -86,7 +87,7 @@ func (f *frame) rows(q *query, wanted bool) table {
 	}
 	st := q.statement
 	var tree *pg.SelectStmt
-	if st.role == data && wanted && (st.trees != nil || st.read(true) == nil) && len(st.trees) == 1 {
+	if st.role == data && wanted && !q.opaque && (st.trees != nil || st.read(true) == nil) && len(st.trees) == 1 {
 		tree = st.trees[0].GetStmt().GetSelectStmt()
 	}
 	result := evalQuery(tree, f.vars)

@@ -17,7 +17,8 @@ type psqlState struct {
 
 // command reads a backslash command.
 func (s *splitter) command(backslash token) {
-	if rest := s.src[s.at:]; strings.HasPrefix(rest, ";") { // ends a statement without sending it
+	if strings.HasPrefix(s.src[s.at:], ";") { // ends a statement without sending it
+		s.flush(backslash.start)
 		return
 	}
 	line := s.restOfLine()

@@ -136,6 +136,7 @@ func TestUnresolved(t *testing.T) {
 func TestSyntaxErrors(t *testing.T) {
 	for _, c := range []struct{ sql, want string }{
 		{"SELECT 1;\nSELECT 'é'; SELECT '日本' FORM t;", `2:2:30: syntax error at or near "t"`},
+		{"CREATE TABLE t (a int DEFAULT 1 1)", `2:1:33: syntax error at or near "1"`},
 		{"CREATE INDEX\n  ON;", `2:2:5: syntax error at or near ";"`},
 		{"COPY t FROM stdin;\n1\n\\.\nDROP TABLE", "2:4:11: syntax error at end of input"},
 		{"SELECT 'open\nDROP TABLE t;", `2:1:8: unterminated quoted string at or near "'open…`},

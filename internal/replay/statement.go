@@ -29,6 +29,7 @@ const (
 
 type statement struct {
 	sql    string
+	slim   string // the same change in fewer words, or ""
 	before string // the script up to here, for an error's column
 	line   int
 	role   role
@@ -60,7 +61,7 @@ func (f *fault) brief() string {
 func newStatement(sql string, ts tokens, line int) *statement {
 	st := &statement{sql: sql, line: line, role: roleOf(ts), depth: depthOf(ts)}
 	if st.role != inert {
-		st.calls = calledNames(ts)
+		st.calls, st.slim = calledNames(ts), slimmed(sql, ts)
 	}
 	return st
 }
@@ -103,6 +104,14 @@ func (st *statement) read(wantTree bool) (f *fault) {
 	}
 	if i := strings.IndexByte(st.sql, 0); i >= 0 { // C would take it for the end
 		return &fault{"a NUL byte is not SQL; save the file as UTF-8 text", utf8.RuneCountInString(st.sql[:i])}
+	}
+	if st.slim != "" {
+		if _, f = parseSQL(st.sql, false); f != nil {
+			return f
+		}
+		if st.trees, f = parseSQL(st.slim, wantTree); f == nil {
+			return nil
+		}
 	}
 	st.trees, f = parseSQL(st.sql, wantTree)
 	return f
@@ -162,7 +171,7 @@ func depthOf(ts tokens) int {
 }
 
 func roleOf(ts tokens) role {
-	matters := false
+	var matters bool
 	switch verb := ts[0]; {
 	case verb.is("select", "with", "(", "values", "insert", "update", "delete", "merge"):
 		if intoIndex(ts) == len(ts) {
