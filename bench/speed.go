@@ -22,7 +22,7 @@ func init() { subcommands["speed"] = speed }
 // its two sides do the same job.
 var benchmarks = map[string]func(ctx context.Context, b *workbench) (contest, error){}
 
-// errLeftOut is wrapped by a benchmark that lacks a flag that it needs.
+// errLeftOut is wrapped by a benchmark that lacks a flag or a program that it needs.
 var errLeftOut = errors.New("left out")
 
 // A contest is one or more ways to run preflight, and a peer's way to the same end.
@@ -46,6 +46,8 @@ type workbench struct {
 	copies  int    // of source
 	runs    int
 	corpus  *corpus // made on first use
+
+	cleanups []func() // run when all is measured
 }
 
 func speed(ctx context.Context, args []string) error {
@@ -77,6 +79,11 @@ func speed(ctx context.Context, args []string) error {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
+	defer func() {
+		for _, cleanup := range b.cleanups {
+			cleanup()
+		}
+	}()
 	if err := b.findPrograms(ctx); err != nil {
 		return err
 	}
