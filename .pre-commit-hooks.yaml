@@ -1,6 +1,6 @@
 - id: preflight
   name: preflight
-  description: Find counts and versions in docs that the commit leaves stale.
+  description: Find the claims and references in docs that the commit leaves stale.
   entry: preflight --staged
   language: golang
   # Adding or deleting any file can make an untouched doc stale.

@@ -36,6 +36,8 @@ type Outcome struct {
 	// Scanned lists the files that were read, sorted.
 	Scanned  []string
 	Comments []*Comment
+	// Remarks are about the line that Options.Explain names.
+	Remarks []Remark
 
 	detectors []Detector           // those that ran
 	used      map[exemptionKey]int // the first line on which each entry matched
@@ -82,6 +84,7 @@ func Run(ctx context.Context, r Request) (*Outcome, error) {
 	}
 	o.Comments = slices.DeleteFunc(o.Comments, func(c *Comment) bool { return c.fenced && !c.Used })
 	o.sort()
+	o.keepAcceptedLines()
 	o.Notices = append(o.Notices, o.expiryNotices(r)...)
 	return o, nil
 }
@@ -99,6 +102,7 @@ func (o *Outcome) judge(r Request, c *Candidate) error {
 			return err
 		}
 	}
+	o.remark(r, c, by)
 	if c.Level == 0 {
 		return nil
 	}
@@ -114,6 +118,43 @@ func (o *Outcome) judge(r Request, c *Candidate) error {
 	c.Evidence = append(c.Evidence, lapses(r, c)...)
 	o.Findings = append(o.Findings, c.Finding)
 	return nil
+}
+
+// remark explains a candidate of the line that was asked about, unless it will be reported.
+func (o *Outcome) remark(r Request, c *Candidate, by string) {
+	if c.Path != r.Explain.Path || c.Line != r.Explain.Line {
+		return
+	}
+	var verdict string
+	switch entry, _ := r.Exemptions.Find(c.Path, c.Rule, c.LineHash); {
+	case c.Level == 0:
+		verdict = "it is not reported, since neither its wording nor history shows that this is meant"
+	case by == "exemption":
+		verdict = "an exemption suppresses it: " + entry.Reason
+	case by == "comment":
+		verdict = "a comment suppresses it: " + c.comment.Reason
+	case c.Heuristic != "":
+		verdict = "the heuristic " + string(c.Heuristic) + " suppresses it; --no-heuristics shows it"
+	default:
+		return
+	}
+	o.Remarks = append(o.Remarks, Remark{c.Column, fmt.Sprintf("%s considered whether it %s; %s", c.Rule, c.Message, verdict)})
+}
+
+// keepAcceptedLines withdraws the fixes of lines that have an exemption in
+// force, which any edit would end.
+func (o *Outcome) keepAcceptedLines() {
+	accepted := map[finding.Suppressed]bool{}
+	for _, s := range o.Suppressed {
+		if s.By == "exemption" {
+			accepted[finding.Suppressed{Path: s.Path, Line: s.Line}] = true
+		}
+	}
+	for i := range o.Findings {
+		if f := &o.Findings[i]; accepted[finding.Suppressed{Path: f.Path, Line: f.Line}] {
+			f.Fix = nil
+		}
+	}
 }
 
 func (o *Outcome) sort() {

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"strings"
+
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/history"
@@ -34,12 +36,20 @@ type File struct {
 	claim.Doc
 	// Heuristics is false under --no-heuristics.
 	Heuristics bool
+	// Proves is false if history will not be read, so a candidate with no level is of no use.
+	Proves bool
+	// Notes is false if notes are only counted, so work that can yield nothing more is left out.
+	Notes bool
 
 	locator    text.Locator
 	runs       func(rule string) bool
 	candidates []*Candidate
 	repeats    repeats
 	err        error
+	digest     uint64
+	// explain is the line that the run was asked about, if it is in this file.
+	explain int
+	remarks []Remark
 }
 
 // Runs reports whether a rule was chosen for this run.
@@ -50,6 +60,34 @@ func (f *File) Add(start, end int, c *Candidate) {
 	c.Span = f.locator.Span(start, end)
 	if !f.repeats.folds(c) {
 		f.candidates = append(f.candidates, c)
+	}
+}
+
+// Digest identifies the text, for a fix.
+func (f *File) Digest() uint64 {
+	if f.digest == 0 {
+		f.digest = text.Digest(f.Text)
+	}
+	return f.digest
+}
+
+// A Remark says why something on the explained line is no finding.
+type Remark struct {
+	Column int
+	Text   string
+}
+
+// Explaining reports whether the run was asked about a line of this file.
+func (f *File) Explaining() bool { return f.explain > 0 }
+
+// Explain records why what stands at an offset is no candidate. The parts are
+// joined by spaces, and only when they are wanted.
+func (f *File) Explain(offset int, parts ...string) {
+	if !f.Explaining() {
+		return
+	}
+	if span := f.locator.Span(offset, offset); span.Line == f.explain {
+		f.remarks = append(f.remarks, Remark{span.Column, strings.Join(parts, " ")})
 	}
 }
 

@@ -38,7 +38,12 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 		file := files.Get().(*File)
 		defer files.Put(file)
 		file.Reset(pass.Path, pass.Text)
-		*file = File{Doc: file.Doc, Heuristics: !r.NoHeuristics, runs: runs}
+		*file = File{Doc: file.Doc, Heuristics: !r.NoHeuristics, Notes: r.Notes, runs: runs}
+		file.Proves = o.History == finding.FullHistory
+		if pass.Path == r.Explain.Path {
+			file.explain = r.Explain.Line
+			defer func() { o.Remarks = file.remarks }()
+		}
 		file.locator.Reset(pass.Path, pass.Text)
 		for _, d := range o.detectors {
 			if len(o.detectors) == 1 || d.Reads(pass.Path) {

@@ -13,7 +13,7 @@ type Suite struct {
 	// Known lists every rule id that may be named, the other tool's too, since
 	// both read one config.
 	Known     func(*workspace.Workspace) []string
-	Detectors func(context.Context, *workspace.Workspace) ([]Detector, error)
+	Detectors func(context.Context, *workspace.Workspace, Options) ([]Detector, error)
 }
 
 // Options are the choices of a run that are not about which files it reads.
@@ -24,6 +24,13 @@ type Options struct {
 	NoHeuristics bool
 	Workers      int
 	MaxFileSize  int64
+	// Notes is set when notes are shown, and not only counted.
+	Notes bool
+	// Explain names a line whose Remarks are wanted.
+	Explain struct {
+		Path string
+		Line int
+	}
 	// AllComments also looks for ignore comments in files with no candidate.
 	AllComments bool
 	// NewExemptions lets a named exemption file be absent, as it is about to be written.
@@ -42,7 +49,7 @@ func (s Suite) Prepare(ctx context.Context, w *workspace.Workspace, options Opti
 	if r.Exemptions, err = w.Exemptions(options.NewExemptions); err != nil {
 		return r, err
 	}
-	r.Detectors, err = s.Detectors(ctx, w)
+	r.Detectors, err = s.Detectors(ctx, w, options)
 	return r, err
 }
 

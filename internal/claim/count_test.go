@@ -65,6 +65,8 @@ var countSpellings = map[string]string{
 
 	"3 teams write rules":                     "",
 	"12 of the skills":                        "",
+	"# 59 slash command\nskills/  # x":        "",
+	"~/.claude/skills/  (17 files)":           "",
 	"3. Skills":                               "",
 	"see 4.2 rules":                           "",
 	"v2 skills":                               "",
@@ -119,7 +121,7 @@ func TestWording(t *testing.T) {
 		Subset: {
 			"these two skills", "the other 9 skills", "spawn 3 agents", "if two skills need it", "3 new skills", "2-3 skills",
 			"two or three skills", "up to 5 agents", "5 rules per quarter", "with 3 agents in parallel", "Each plugin has 3 skills",
-			"New skills: 3",
+			"New skills: 3", "one in five skills", "191 / 191 agents",
 		},
 	} {
 		for _, text := range texts {
@@ -140,6 +142,7 @@ func TestHeuristics(t *testing.T) {
 		PastNarrative: {
 			"Previously the pack held 8 skills.", "It shipped with 8 skills.", "Sweep 4 saw 8 skills", "up from 8 skills",
 			"Originally, it\nwas about 8 skills", "a false positive on 8 skills", "Subagent B reported 8 skills",
+			"- 2026-01-02: Synced. We have 8 skills.", "fix: sync counts (8 skills) (#693)", "27 skills → 3",
 		},
 		PastKeyword: {"It now ships 8 skills", "See earlier for the 8 skills"},
 		RecordSection: {

@@ -133,6 +133,10 @@ func opensBlock(line []byte) bool {
 	switch first := line[0]; {
 	case first == '|' || first == '#' || first == '=':
 		return true
+	case first == '"': // a key of JSON
+		return bytes.Contains(line, []byte(`":`))
+	case first == '}' || first == '{':
+		return true
 	case first == '-' || first == '*' || first == '+':
 		return byteAt(line, 1) <= ' ' || first == '-'
 	case first == '`':

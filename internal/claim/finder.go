@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ type Finder struct {
 	// singulars maps the singular of each spelling to its noun.
 	singulars *english.Lexicon[int]
 	names     *english.Lexicon[bool]
+	bare      bool
 }
 
 // A trigger is what a pattern of the prefilter may be the sign of. A noun in
@@ -42,6 +44,8 @@ type Wanted struct {
 	// Nouns gives, for each noun, its spellings in the plural.
 	Nouns    [][]string
 	Versions bool
+	// Bare asks also for full versions that no wording presents.
+	Bare bool
 	// Names are those of the project's packages, in lower case.
 	Names map[string]bool
 }
@@ -57,7 +61,7 @@ var (
 
 // NewFinder prepares a search.
 func NewFinder(wanted Wanted) *Finder {
-	f := &Finder{names: english.NewLexicon(wanted.Names)}
+	f := &Finder{names: english.NewLexicon(wanted.Names), bare: wanted.Bare}
 	var patterns []prefilter.Pattern
 	add := func(pattern prefilter.Pattern, t trigger) {
 		patterns, f.triggers = append(patterns, pattern), append(f.triggers, t)
@@ -94,7 +98,11 @@ func NewFinder(wanted Wanted) *Finder {
 }
 
 // NamesProject reports whether a text has the name of one of the project's packages.
-func (f *Finder) NamesProject(text []byte) bool { return hasWord(text, f.names) }
+func (f *Finder) NamesProject(text []byte) bool {
+	return hasWord(text, f.names) || slices.ContainsFunc(bytes.Fields(text), func(word []byte) bool {
+		return f.names.Has(bytes.Trim(word, "`*.,:()"))
+	})
+}
 
 // Find returns the claims in a text, each kind in order. A number counts one
 // noun at most.

@@ -68,10 +68,7 @@ func numberHeuristic(text []byte, c Count) Heuristic {
 // PastHeuristic returns the heuristic by which text[start:end] speaks of the
 // past, or "".
 func (d *Doc) PastHeuristic(start, end int) Heuristic {
-	if d.record == nil {
-		d.record = new(IsRecord(d.Path))
-	}
-	if *d.record {
+	if d.IsRecord() {
 		return RecordFile
 	}
 	if isVersionHistoryRow(d.Text, start) {
@@ -161,6 +158,10 @@ var (
 
 func narrativeHeuristic(text []byte, start, end int) Heuristic {
 	from, to := SentenceAround(text, start, end)
+	// A dated sentence stays true, as does the left side of "27 commands → 3".
+	if hasDate(text[from:to]) || isLogEntry(text, start, to) || leadsToOtherNumber(text[end:to]) {
+		return PastNarrative
+	}
 	var found Heuristic
 	for word, rest := nextWord(text[from:to]); len(word) > 0; word, rest = nextWord(rest) {
 		switch role, _ := narrativeRoles.Find(word); role {
@@ -184,4 +185,24 @@ func narrativeHeuristic(text []byte, start, end int) Heuristic {
 		return PastNarrative
 	}
 	return found
+}
+
+func leadsToOtherNumber(after []byte) bool {
+	for _, arrow := range []string{" → ", " -> "} {
+		if rest, ok := bytes.CutPrefix(after, []byte(arrow)); ok {
+			return english.IsDigit(byteAt(rest, 0)) || byteAt(rest, 0) == 'v'
+		}
+	}
+	return false
+}
+
+var pullRequest = regexp.MustCompile(`\(#\d+\)\W*$`)
+
+// isLogEntry spots a line that opens with a date, and a commit's subject, which ends in "(#12)".
+func isLogEntry(text []byte, at, sentenceEnd int) bool {
+	floor := max(0, at-maxRow)
+	line := text[floor+bytes.LastIndexByte(text[floor:at], '\n')+1 : at]
+	_, end := LineAround(text, at)
+	tail := text[at:min(end, sentenceEnd)]
+	return hasDate(line[:min(len(line), 24)]) || bytes.Contains(tail, []byte("(#")) && pullRequest.Match(tail)
 }

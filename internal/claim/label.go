@@ -14,7 +14,7 @@ func numberAfter(text []byte, start, end int) (number, Form, bool) {
 		return n, Badge, ok
 	case '/':
 		n, ok := treeComment(text, end+1)
-		return n, TreeComment, ok
+		return n, TreeComment, ok && !bytes.Contains(text[max(0, start-maxWord):start], []byte("~/"))
 	}
 	at := skipForward(text, end)
 	switch byteAt(text, at) {

@@ -104,7 +104,9 @@ func equalFold(word []byte, lower string) bool {
 // endsWord tells a noun from the first part of "skills-based" or "rules.md".
 func endsWord(text []byte, end int) bool {
 	switch byteAt(text, end) {
-	case '-', '_', '.', '/':
+	case '/': // a directory, unless it is code in a sentence
+		return byteAt(text, end+1) == '`'
+	case '-', '_', '.':
 		return !english.IsAlnum(byteAt(text, end+1))
 	case '(':
 		return false

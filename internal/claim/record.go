@@ -12,12 +12,14 @@ import (
 var (
 	recordDirectories = english.Set(`changelog changelogs changeset changesets changes releases releasenotes news
 		plans adr adrs decisions decisionrecords rfcs proposals brainstorms archive archives archived blog posts
-		postmortems retros retrospectives incidents minutes meetings history versioneddocs reports audits research`)
+		postmortems retros retrospectives incidents minutes meetings history versioneddocs reports audits research
+		working scratch sessions`)
 	// recordNames are whole file names, less their punctuation and extension.
 	recordNames = english.Set("changes history news releases whatsnew decisions done")
 	// recordWords may stand anywhere in a file's name, alone or as two words.
 	recordWords = english.Set(`changelog changelogs releasenotes releasenote plan adr rfc proposal postmortem
-		retrospective decisionlog decisionrecord worklog devlog`)
+		retrospective decisionlog decisionrecord worklog devlog handoff journal rationale results
+		report migration migrating upgrade upgrading`)
 	datedName = regexp.MustCompile(`(^|\D)20\d\d[-_./]?(0[1-9]|1[0-2])([-_./]?[0-3]\d)?(\D|$)|(^|[-_/])v?\d+\.\d+(\.\d+)?([-_/]|$)`)
 )
 
@@ -83,4 +85,12 @@ func headsRecord(h *markup.Heading) bool {
 		return false
 	}
 	return headingVersion.Match(title)
+}
+
+// IsRecord reports whether the doc is a record of the past.
+func (d *Doc) IsRecord() bool {
+	if d.record == nil {
+		d.record = new(IsRecord(d.Path))
+	}
+	return *d.record
 }

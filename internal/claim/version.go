@@ -27,9 +27,10 @@ type Cue int
 
 // The cues.
 const (
-	Mention Cue = iota + 1 // Tool v1.2.3; Version: 1.2.3
-	Current                // currently 1.2.3; 1.2.3 (latest)
-	Pin                    // a static badge, or an install line for this package
+	Bare    Cue = iota // any full version; only history can show that it is meant as the current one
+	Mention            // Tool v1.2.3; Version: 1.2.3
+	Current            // currently 1.2.3; 1.2.3 (latest)
+	Pin                // a static badge, or an install line for this package
 )
 
 // appendVersion reads the version that has a dot after text[at], and adds it if
@@ -161,10 +162,20 @@ func (f *Finder) readCue(text []byte, lead int, v *Version) bool {
 		return true
 	}
 	// Without a cue, only a full version beside the project's name or a bare label counts.
-	startsEntry := wordStart(text, at) == at
-	v.Cue = Mention
-	return v.Parts >= 3 && (v.Name != "" || labelled) && startsEntry && !continues(text, v.End)
+	startsEntry := wordStart(text, at) == at || byteAt(text, skipForward(text, at)) == ':'
+	if (v.Name != "" || labelled) && startsEntry && !continues(text, v.End) {
+		v.Cue = Mention
+	}
+	if v.Cue == Bare && f.bare {
+		start, _ := SentenceAround(text, lead, lead)
+		return v.Parts >= 3 && !hasWord(text[start:lead], datingWords) && strings.IndexByte("^~>=<", byteAt(text, lead-1)) < 0
+	}
+	return v.Parts >= 3 && v.Cue == Mention
 }
+
+// datingWords make a version a point in the past, or a bound.
+var datingWords = english.WordList(`since added introduced changed deprecated removed fixed from before after until prior
+	starting requires minimum least versionadded versionchanged`)
 
 // continues spots "1.2.3 added a flag", which tells of that release, current or not.
 func continues(text []byte, end int) bool {
@@ -214,7 +225,7 @@ func saysCurrentAfter(text []byte, end int) bool {
 
 var (
 	badgeLabels  = []string{"version", "release", "latest", "stable", "npm", "pypi", "crates.io", "gem", "v"}
-	pinOperators = []string{"==", "@", "#", ":", ` = "`, `": "`, `": "^`, " --version ", " -v "}
+	pinOperators = []string{"==", "@", "#", ":", ` = "`, `": "`, " --version ", " -v "}
 )
 
 // pinned reads a badge, or an install line for one of the project's packages.

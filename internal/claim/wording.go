@@ -35,7 +35,7 @@ var (
 		pick picks choose select selects compare compares comparing create creates created write writing
 		need needs require requires found finds touch touches touched update updated modify modified rename renamed
 		run running start try combine combines limit`)
-	subsetModifiers = english.Set(`new more additional other related remaining different separate parallel concurrent
+	subsetModifiers = english.Set(`new existing more additional other related remaining different separate parallel concurrent
 		extra further similar such missing affected fewer overlapping conflicting competing consecutive simultaneous
 		relevant matching underlying unused failing failed broken deprecated legacy old most best top key main`)
 	subsetTails = english.Set("per above simultaneously concurrently max maximum")
@@ -80,6 +80,11 @@ func Read(text []byte, c Count, names map[string]bool) Reading {
 	tail := english.Words(string(text[c.End:min(tailEnd(text, c.End), c.End+maxWord)]))
 	if isRange(text, c.Start) || namesSubset(lead, tail) {
 		return Reading{Wording: Subset}
+	}
+	// "A three-layer design" describes; "a 12-skill pack" counts.
+	if c.Form == Compound && !projectWords[nth(tail, 0)] {
+		r.Wording, r.Modifiers = Plain, append(r.Modifiers, nth(tail, 0))
+		return r
 	}
 	r.Wording = wordingOf(lead, tail, names)
 	// A count that opens a line, a cell or an item states something; one in brackets annotates.
@@ -126,10 +131,10 @@ func modifiersOf(text []byte, c Count) []string {
 	return words
 }
 
-// isRange spots the second number of "2-3", "2–3" and "3 → 4".
+// isRange spots the second number of "2-3", "2–3", "3 → 4" and "3 / 4".
 func isRange(text []byte, start int) bool {
 	lead := bytes.TrimRight(text[max(0, start-8):start], " ")
-	for _, dash := range []string{"-", "–", "→", "->"} {
+	for _, dash := range []string{"-", "–", "→", "->", "/", ","} {
 		if before, ok := bytes.CutSuffix(lead, []byte(dash)); ok {
 			if dash != "-" {
 				before = bytes.TrimRight(before, " ")
@@ -144,6 +149,9 @@ func namesSubset(lead, tail []string) bool {
 	first := nth(lead, 0)
 	if first == "to" && nth(lead, 1) == "access" {
 		return false
+	}
+	if first == "in" && numberWords.Has([]byte(nth(lead, 1))) { // one in five
+		return true
 	}
 	if first == "only" || first == "just" {
 		first = nth(lead, 1)
@@ -206,7 +214,14 @@ var labelLeads = english.Set("all total available of number included bundled the
 // noun can narrow it.
 func readLabel(text []byte, c Count) Reading {
 	r := Reading{Wording: Total}
-	if c.Form == Badge || c.Form == TreeComment {
+	if c.Form == TreeComment {
+		// A directory deep in a drawn tree is some part's own.
+		if start, _ := LineAround(text, c.NounStart); bytes.Count(text[start:c.NounStart], []byte("│")) > 1 {
+			r.Wording = Plain
+		}
+		return r
+	}
+	if c.Form == Badge {
 		return r
 	}
 	lead, _ := wordsBefore(text, c.NounStart, maxModifiers)

@@ -109,5 +109,8 @@ func Columns(rows [][]string) []string {
 }
 
 func wantsColour() bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(os.Stdout.Fd()))
+	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && IsTerminal()
 }
+
+// IsTerminal reports whether stdout is one.
+func IsTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }

@@ -41,15 +41,16 @@ func (f *ReportFlags) Check() error {
 	return report.Check(f.Format)
 }
 
+// ShowsNotes reports whether notes are listed, and not only counted.
+func (f *ReportFlags) ShowsNotes(c *config.Config) bool {
+	return f.All || f.Format == "json" || cmp.Or(f.FailOn, c.FailOn) == "note"
+}
+
 // Print writes a run's report, and returns what decides its exit code.
 func (f *ReportFlags) Print(cmd *cobra.Command, c *config.Config, o *check.Outcome) error {
-	threshold, err := finding.ParseLevel(cmp.Or(f.FailOn, c.FailOn, "error"))
-	if err != nil { // "never"
-		threshold = finding.Error + 1
-	}
 	options := report.Options{
 		Tool: cmd.Root().Name(), Version: Version(), Colour: wantsColour(),
-		ShowNotes: f.All || threshold == finding.Note, Incomplete: len(o.TooLarge) > 0,
+		ShowNotes: f.ShowsNotes(c), Incomplete: len(o.TooLarge) > 0,
 	}
 	if caveat := report.Caveat(f.Format, &o.Result, options); caveat != "" {
 		Notice(cmd, caveat)
@@ -57,8 +58,17 @@ func (f *ReportFlags) Print(cmd *cobra.Command, c *config.Config, o *check.Outco
 	if err := Print(cmd, func(w io.Writer) error { return report.Write(w, f.Format, &o.Result, options) }); err != nil {
 		return err
 	}
+	return f.Conclude(cmd, c, o)
+}
+
+// Conclude prints a run's notices, and returns what decides its exit code.
+func (f *ReportFlags) Conclude(cmd *cobra.Command, c *config.Config, o *check.Outcome) error {
 	if err := Conclude(cmd, o); err != nil {
 		return err
+	}
+	threshold, err := finding.ParseLevel(cmp.Or(f.FailOn, c.FailOn, "error"))
+	if err != nil { // "never"
+		threshold = finding.Error + 1
 	}
 	if slices.ContainsFunc(o.Findings, func(f finding.Finding) bool { return f.Level >= threshold }) {
 		return ErrFindings

@@ -106,7 +106,7 @@ func TestLevels(t *testing.T) {
 	defer w.Close()
 	outcome, err := check.Suite{
 		Known: func(*workspace.Workspace) []string { return nil },
-		Detectors: func(context.Context, *workspace.Workspace) ([]check.Detector, error) {
+		Detectors: func(context.Context, *workspace.Workspace, check.Options) ([]check.Detector, error) {
 			return []check.Detector{drift.Detector(&change)}, nil
 		},
 	}.Run(t.Context(), w, check.Options{})

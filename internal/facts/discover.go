@@ -45,7 +45,8 @@ func (s *Set) discoverNouns(t *tree.Tree, manifests []*manifest) {
 		return found[noun]
 	}
 	for _, dir := range t.Dirs() {
-		if noun := nounOf(path.Base(dir)); noun != "" {
+		// plugins/jvm-languages is a plugin, and holds no languages.
+		if noun := nounOf(path.Base(dir)); noun != "" && (!strings.ContainsAny(path.Base(dir), "-_ ") || nounOf(path.Base(path.Dir(dir))) == "") {
 			leadsOf(noun).dirs = append(leadsOf(noun).dirs, dir)
 		}
 	}
@@ -84,6 +85,9 @@ func nounOf(name string) string {
 	return noun
 }
 
+// dwarfs is how many times larger a directory among the docs must be to be the real one.
+const dwarfs = 5
+
 func (l *leads) places(noun string, files []string) []*place {
 	var places, parts []*place
 	for _, dir := range l.dirs {
@@ -99,11 +103,15 @@ func (l *leads) places(noun string, files []string) []*place {
 	if l.marker != "" {
 		places = append(places, markedPlaces(noun, l.marker, places, files)...)
 	}
-	if slices.ContainsFunc(places, func(p *place) bool { return !p.local && !isBelow(p.dir, docDirectories) }) {
-		for _, p := range places {
-			if isBelow(p.dir, docDirectories) {
-				p.local, p.scope = true, p.dir
-			}
+	largest := 0
+	for _, p := range places {
+		if !p.local && !isBelow(p.dir, docDirectories) {
+			largest = max(largest, p.size())
+		}
+	}
+	for _, p := range places {
+		if isBelow(p.dir, docDirectories) && p.size() < dwarfs*largest {
+			p.local, p.scope = true, p.dir
 		}
 	}
 	return append(places, parts...)
@@ -131,7 +139,8 @@ func scopeOf(name string) string {
 
 func directoryPlace(noun, dir string, files []string) *place {
 	readings := readingsOf(noun, dir+"/", files)
-	if len(readings) == 0 {
+	// .agents is where agents look for their skills, not where they are.
+	if len(readings) == 0 || path.Base(dir)[0] == '.' && len(Under(files, dir+"/skills/")) > 0 {
 		return nil
 	}
 	p := &place{dir: dir + "/", scope: scopeOf(dir), readings: readings}

@@ -36,6 +36,8 @@ type Collection struct {
 	Configured bool
 	// Primary marks the likeliest way to count its directory.
 	Primary bool
+	// IsPart marks a shard or a part, which is offered only to a claim that names it or stands in it.
+	IsPart bool
 }
 
 // Size returns the number of members.

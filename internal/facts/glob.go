@@ -211,15 +211,20 @@ func Under(sorted []string, prefix string) []string {
 }
 
 var (
-	furnitureNames = english.WordList("readme index contributing license licence changelog mod doc conftest test tests testdata fixtures")
-	agentFiles     = english.WordList("claude.md agents.md gemini.md")
-	templateWords  = english.Set("template templates")
+	notices         = english.WordList("readme contributing license licence changelog claude agents gemini")
+	entryPoints     = english.WordList("index mod doc conftest")
+	testDirectories = english.WordList("test tests testdata fixtures")
+	templateWords   = english.Set("template templates")
 )
 
 // isMember leaves out what stands among members without being one: READMEs,
 // indexes, tests, hidden files, and templates unless those are being counted.
 func isMember(noun string) func(below string) bool {
 	return func(below string) bool {
+		// To index is something that a command may do.
+		if noun != "commands" && strings.HasPrefix(path.Base(below), "index.md") {
+			return false
+		}
 		for segment := range strings.SplitSeq(below, "/") {
 			if isScaffold(noun, segment) || isFurniture(segment) {
 				return false
@@ -230,10 +235,19 @@ func isMember(noun string) func(below string) bool {
 }
 
 func isFurniture(name string) bool {
-	stem, extensions, _ := strings.Cut(name, ".")
-	return furnitureNames.Has([]byte(stem)) || agentFiles.Has([]byte(name)) && name[1] < 'a' ||
-		len(stem) > 6 && strings.EqualFold(stem[:6], "readme") || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") ||
-		strings.HasPrefix(extensions, "test.") || strings.HasPrefix(extensions, "spec.")
+	stem, extensions, isFile := strings.Cut(name, ".")
+	switch word := []byte(stem); {
+	case !isFile:
+		return testDirectories.Has(word)
+	case notices.Has(word):
+		// In lower case, changelog.md is as likely a command of that name.
+		return stem[1] < 'a' || stem[0]|0x20 == 'r'
+	case extensions == "md" || extensions == "mdx":
+		return strings.HasPrefix(stem, "README") || stem == "INDEX"
+	default:
+		return entryPoints.Has(word) || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") ||
+			strings.HasPrefix(extensions, "test.") || strings.HasPrefix(extensions, "spec.")
+	}
 }
 
 // isMarked is isMember where a marker file vouches for the member, so that a

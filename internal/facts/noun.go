@@ -42,6 +42,8 @@ type placeIndex struct {
 // enough of them, one would agree by chance.
 const maxGeneral = 3
 
+var sharedDirectories = english.Set(".claude .github .agents .claude-plugin")
+
 func newNoun(spellings []string, find func() []*place) *Noun {
 	return &Noun{Name: spellings[0], Spellings: spellings, index: sync.OnceValue(func() *placeIndex {
 		places := find()
@@ -51,6 +53,13 @@ func newNoun(spellings []string, find func() []*place) *Noun {
 		for _, p := range places {
 			if p.scope != "" {
 				index.byScope[p.scope] = append(index.byScope[p.scope], p)
+			}
+			for _, reading := range p.readings {
+				reading.IsPart = p.local
+			}
+			// A tool's own directory, such as .cursor, has docs about its own copy.
+			if tool, _, _ := strings.Cut(p.dir, "/"); p.scope == "" && strings.HasPrefix(tool, ".") && !sharedDirectories[tool] {
+				index.byScope[tool+"/"] = append(index.byScope[tool+"/"], p)
 			}
 			if p.label != "" {
 				byLabel[p.label] = append(byLabel[p.label], p)

@@ -19,9 +19,9 @@ type layout struct {
 	repeats int
 }
 
-func layoutOf(noun, marker, dir string, files []string) layout {
+func layoutOf(keeps func(string) bool, marker, dir string, files []string) layout {
 	l := layout{direct: map[string]int{}, deep: map[string]int{}}
-	keeps, names, last := isMember(noun), map[string]int{}, ""
+	names, last := map[string]int{}, ""
 	for _, file := range Under(files, dir) {
 		below := file[len(dir):]
 		first, rest, nested := strings.Cut(below, "/")
@@ -49,7 +49,8 @@ func layoutOf(noun, marker, dir string, files []string) layout {
 // readingsOf returns the ways in which people count a directory, the likeliest first.
 func readingsOf(noun, dir string, files []string) []*Collection {
 	marker := strings.ToUpper(english.Singular(noun)) + ".md"
-	l := layoutOf(noun, marker, dir, files)
+	keeps := isMember(noun)
+	l := layoutOf(keeps, marker, dir, files)
 	var readings []*Collection
 	add := func(pattern string, keeps func(string) bool) {
 		g := newGlob(dir, pattern)
@@ -65,7 +66,7 @@ func readingsOf(noun, dir string, files []string) []*Collection {
 		}
 		add("*/"+marker, nil)
 		add("*/", isMarked(noun))
-		add("*", isMember(noun))
+		add("*", keeps)
 		return readings
 	}
 	directExtension, direct := commonest(l.direct)
@@ -87,7 +88,7 @@ func readingsOf(noun, dir string, files []string) []*Collection {
 		patterns = []string{"*/", "*", recursive}
 	}
 	for _, pattern := range patterns {
-		add(pattern, isMember(noun))
+		add(pattern, keeps)
 	}
 	if len(readings) > 0 {
 		add(patterns[0], nil)

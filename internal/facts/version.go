@@ -157,6 +157,9 @@ func (s *Set) VersionsFor(doc, name string) []*Version {
 			return slices.Contains(named, v) || len(v.names) > 0 && v.scope != named[0].scope
 		}))
 	}
+	if name != "" && len(near) > 0 {
+		return near
+	}
 	for _, v := range s.Versions[:min(len(s.Versions), len(near)+maxGeneral)] {
 		if !strings.HasPrefix(doc, v.scope) {
 			near = append(near, v)
@@ -173,4 +176,10 @@ func (s *Set) indexVersions() {
 			s.versionsByName[name] = append(s.versionsByName[name], v)
 		}
 	}
+}
+
+// VersionsEachDoc reports whether versions are kept only in the headers of docs,
+// so that a bare one is some doc's own.
+func (s *Set) VersionsEachDoc() bool {
+	return len(s.Versions) > 0 && path.Base(s.Versions[0].Field.File) == "README.md"
 }

@@ -40,11 +40,22 @@ type Finding struct {
 	// Identifier is the table, column or module that is gone, as a snapshot writes it.
 	Identifier string
 
+	// Fix is the one certain replacement, if there is one.
+	Fix *Fix
+
 	// Subject names the fact, such as the collection "skills".
 	Subject string
 	// Occurrence counts the earlier findings of this rule on lines with the
 	// same text in this file.
 	Occurrence int
+}
+
+// A Fix replaces part of a file's decoded text.
+type Fix struct {
+	Start, End int
+	Text       string
+	// Digest is that of the decoded text, to tell whether the file has changed since.
+	Digest uint64
 }
 
 // Fingerprint is the key that reviewers use.

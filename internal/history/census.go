@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -151,4 +152,25 @@ func (c *Census) MovedSince(commit int) (from string, moved bool) {
 		}
 	}
 	return from, moved
+}
+
+// FormerPlaces returns the glob at each directory of its name that is gone.
+func (t *Timeline) FormerPlaces(g *facts.Glob) []*facts.Glob {
+	former, known := t.formerPlaces[g]
+	if known || g.Base == "" {
+		return former
+	}
+	name, last := "/"+strings.ToLower(path.Base(g.Base))+"/", ""
+	for _, file := range t.paths {
+		i := strings.Index(strings.ToLower("/"+file), name)
+		if i < 0 || i+len(name)-1 > len(file) || file[:i+len(name)-1] == last {
+			continue
+		}
+		last = file[:i+len(name)-1]
+		if seen, _ := t.LastSeen(strings.TrimSuffix(last, "/")); seen < t.Tip() {
+			former = append(former, g.MovedTo(last))
+		}
+	}
+	t.formerPlaces[g] = former
+	return former
 }

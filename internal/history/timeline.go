@@ -17,13 +17,21 @@ import (
 // A Timeline is the first-parent history of a commit, read in one pass.
 // Commits are numbered from 0, the oldest. It is not safe for concurrent use.
 type Timeline struct {
-	repo      *git.Repo
-	commits   []commit
-	revisions map[string][]Revision // by path, oldest first
-	paths     []string              // every path there ever was, sorted
-	numbers   map[string]int        // of commits, by id
-	lineages  map[string][]Revision
-	censuses  map[*facts.Glob]*Census
+	repo         *git.Repo
+	commits      []commit
+	revisions    map[string][]Revision // by path, oldest first
+	paths        []string              // every path there ever was, sorted
+	numbers      map[string]int        // of commits, by id
+	lineages     map[string][]Revision
+	censuses     map[*facts.Glob]*Census
+	formerPlaces map[*facts.Glob][]*facts.Glob
+
+	// findRenames compares two commits; "" is the index.
+	findRenames func(from, to string) (map[string]string, error)
+	renames     map[int]map[string]string // by commit
+	byName      map[string][]string       // paths, by their last segment
+	recentName  string
+	recent      map[string][]byte // revisions of recentName, by blob
 }
 
 type commit struct {
@@ -48,6 +56,8 @@ func Load(ctx context.Context, repo *git.Repo, tip string) (*Timeline, error) {
 		repo: repo, revisions: map[string][]Revision{}, numbers: map[string]int{},
 		lineages: map[string][]Revision{}, censuses: map[*facts.Glob]*Census{},
 	}
+	t.renames, t.formerPlaces = map[int]map[string]string{}, map[*facts.Glob][]*facts.Glob{}
+	t.findRenames = func(from, to string) (map[string]string, error) { return repo.Renames(ctx, from, to) }
 	err := repo.FirstParentLog(ctx, tip, nil, func(c *git.Commit) bool {
 		entry := commit{id: c.ID}
 		for _, change := range c.Changes {
@@ -135,4 +145,22 @@ func (t *Timeline) Read(revision Revision) ([]byte, error) {
 	}
 	decoded, _, _ := text.Decode(raw, nil)
 	return decoded, nil
+}
+
+// Bisect returns the first index in (low, high] for which holds is true, given
+// that it is false at low and true at high.
+func Bisect(low, high int, holds func(int) (bool, error)) (int, error) {
+	for low+1 < high {
+		middle := (low + high) / 2
+		yes, err := holds(middle)
+		if err != nil {
+			return -1, err
+		}
+		if yes {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return high, nil
 }

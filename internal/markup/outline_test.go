@@ -12,6 +12,7 @@ func TestAbove(t *testing.T) {
 		{"a.md", "---\ntitle: x\n---\nHERE", ""},
 		{"a.md", "# A\n````\n```\n# no\n```\n````\n#no\n    # no\nHERE", "A"},
 		{"a.md", "# A\n- item\n---\n| a |\n---\nHERE", "A"},
+		{"a.md", "- ```\n  # no\n  ```\n1. ```sh\n   ```\n# A\nHERE", "A"},
 		{"a.rst", "A\n***\n\nB\n~~~\n\nC\n~~~\nHERE", "C A"},
 		{"a.adoc", "= A\n----\n== no\n----\n== B\nHERE", "B A"},
 	} {

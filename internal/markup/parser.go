@@ -32,6 +32,9 @@ func (p *parser) line(previous, start, end int) bool {
 	if at == end || p.text[at] == '\r' {
 		return false
 	}
+	if p.fenceLength == 0 {
+		at += markerBeforeFence(p.text[at:end])
+	}
 	switch first := p.text[at]; {
 	case english.IsLetter(first):
 		return p.fenceLength == 0
@@ -62,6 +65,16 @@ func (p *parser) line(previous, start, end int) bool {
 		return len(line) < 2 || line[1] != ' '
 	}
 	return false
+}
+
+// markerBeforeFence measures the "- " or "1. " of an item that starts with a fence.
+func markerBeforeFence(line []byte) int {
+	for _, n := range [...]int{2, 3} {
+		if len(line) > n+2 && line[n+2] == '`' && string(line[n-1:n+2]) == " ``" && !english.IsLetter(line[0]) && line[n-2] != ' ' && line[0] != '#' {
+			return n
+		}
+	}
+	return 0
 }
 
 func (p *parser) opensFence(line []byte, run int) bool {

@@ -22,6 +22,7 @@ type jsonFinding struct {
 	Actual      string   `json:"actual"`
 	Identifier  string   `json:"identifier,omitempty"`
 	Evidence    []string `json:"evidence"`
+	Fix         *string  `json:"fix,omitempty"` // what --fix would write in place of the claim
 	LineHash    string   `json:"line_hash"`
 	Fingerprint string   `json:"fingerprint"`
 }
@@ -87,11 +88,15 @@ func newJSONFinding(f *finding.Finding) jsonFinding {
 	if evidence == nil {
 		evidence = []string{}
 	}
+	var fix *string
+	if f.Fix != nil && f.Level > finding.Note {
+		fix = &f.Fix.Text
+	}
 	return jsonFinding{
 		Rule: f.Rule, Level: f.Level.String(),
 		Path: f.Path, Line: f.Line, Column: f.Column, EndColumn: f.EndColumn,
 		Message: f.Message, Text: f.Text, Claimed: f.Claimed, Actual: f.Actual, Identifier: f.Identifier, Evidence: evidence,
-		LineHash: f.LineHash, Fingerprint: f.Fingerprint(),
+		Fix: fix, LineHash: f.LineHash, Fingerprint: f.Fingerprint(),
 	}
 }
 

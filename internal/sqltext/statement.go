@@ -120,7 +120,7 @@ func (s *Statement) indexesOrGrants(on int) bool {
 func (s *Statement) readLabel(as int, partners map[int]int, locals map[string]bool) {
 	next, name := s.at(as+1), as-1
 	if !next.is("(") && !next.is("materialized") && !next.is("not") {
-		if next.isName() && !(s.at(as-1).text == next.text && s.at(as-1).isName()) {
+		if next.isName() && s.at(as-1).text != next.text {
 			s.Labels[next.text] = true
 		}
 		return

@@ -1,6 +1,7 @@
 package stale
 
 import (
+	"bytes"
 	"iter"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/facts"
+	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -49,31 +51,55 @@ type countClaim struct {
 	// candidates are the collections that it may speak of, the likeliest first.
 	candidates []*facts.Collection
 	// tied is set when something besides the number ties it to this repository.
-	tied bool
+	tied     bool
+	isSample bool
+	// fix holds the number as it is written, if it may be rewritten.
+	fix *finding.Fix
 }
 
 func (c *counter) judge(f *check.File, counts []claim.Count) {
 	present := sayings{}
-	for _, count := range counts {
+	for i, count := range counts {
 		noun := c.facts.Nouns[count.Noun]
 		if !f.Runs(ruleFor(noun.Name)) {
 			continue
 		}
 		cc := &countClaim{Count: count, Reading: claim.Read(f.Text, count, c.facts.Names), doc: f.Path, noun: noun}
+		if isLaterInRow(f.Text, counts[max(0, i-maxRowCounts):i], count) {
+			cc.Wording = claim.Subset
+		}
 		// "one skill" and "0 agents" count a collection only when they say so.
 		if count.Value < 2 && cc.Wording != claim.Total {
 			continue
 		}
 		cc.candidates = noun.Candidates(f.Path, mentions(&f.Doc, count))
-		if len(cc.candidates) == 0 || count.Holds(cc.candidates[0].Size()) {
+		if len(cc.candidates) == 0 {
 			continue
 		}
-		candidate := &check.Candidate{Heuristic: heuristic(f, f.CountHeuristic(count))}
+		if likeliest := cc.candidates[0]; count.Holds(likeliest.Size()) {
+			if f.Explaining() {
+				f.Explain(count.Start, "it says", count.Amount(), noun.Name+", and", likeliest.Source(), "holds", strconv.Itoa(likeliest.Size()))
+			}
+			continue
+		}
+		h := f.CountHeuristic(count)
+		candidate := &check.Candidate{Heuristic: heuristic(f, h)}
 		cc.tied = cc.Wording != claim.Subset && c.isTied(&f.Doc, cc)
 		cc.describe(candidate, cc.likeliest())
 		if !slices.ContainsFunc(cc.candidates, func(c *facts.Collection) bool { return count.Holds(c.Size()) }) {
 			candidate.Level = cc.level()
 		}
+		if cc.Bound == claim.Exact && cc.Value > 1 && mayFix(f.Text, count.Start, h) {
+			cc.fix = &finding.Fix{Start: count.Start, End: count.NumberEnd, Text: string(f.Text[count.Start:count.NumberEnd])}
+		}
+		if cc.fix != nil && (f.Proves || candidate.Level == finding.Error) {
+			cc.fix.Digest = f.Digest()
+		}
+		if candidate.Level == finding.Error {
+			candidate.Fix = cc.fixTo(cc.likeliest().Size())
+		}
+		// The fences of a skill or an agent show what it will print about some other project.
+		cc.isSample = isPrompt(f.Path) && f.Outline().FenceAt(count.Start) != nil
 		said := cc.saying(f.Text)
 		present.add(said.figure, said.sentence)
 		if cc.canBeProved() && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
@@ -85,10 +111,29 @@ func (c *counter) judge(f *check.File, counts []claim.Count) {
 	}
 }
 
+const maxRowCounts = 8
+
+// isLaterInRow spots the columns of a comparison, of which only the first is the project's own.
+func isLaterInRow(text []byte, earlier []claim.Count, count claim.Count) bool {
+	return slices.ContainsFunc(earlier, func(other claim.Count) bool {
+		if other.Noun != count.Noun || count.Start-other.NumberEnd > maxCell {
+			return false
+		}
+		between := text[other.NumberEnd:count.Start]
+		return bytes.IndexByte(between, '\n') < 0 && bytes.IndexByte(between, '|') >= 0
+	})
+}
+
+const maxCell = 240
+
 // mentions yields the names on a count's line, then the heading above it as one name.
 func mentions(doc *claim.Doc, count claim.Count) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		start, end := claim.LineAround(doc.Text, count.Start)
+		if claim.IsManifest(doc.Path) { // whose name is a line or two above
+			start, _ = claim.LineAround(doc.Text, max(0, start-1))
+			start, _ = claim.LineAround(doc.Text, max(0, start-1))
+		}
 		for at := start; at < end; at++ {
 			from := at
 			for at < end && (english.IsAlnum(doc.Text[at]) || doc.Text[at] == '-' || doc.Text[at] == '_') {
@@ -110,11 +155,17 @@ func mentions(doc *claim.Doc, count claim.Count) iter.Seq[[]byte] {
 // cannot say: the first that is near it, else the first.
 func (c *countClaim) likeliest() *facts.Collection {
 	for _, collection := range c.candidates {
-		if collection.Primary && c.Near(collection.Size()) {
+		if collection.Primary && c.Near(collection.Size()) && c.isMajor(collection) {
 			return collection
 		}
 	}
 	return c.candidates[0]
+}
+
+// isMajor reports whether a collection is the likeliest one, or much the same
+// thing counted in another way. A small copy for one tool is not.
+func (c *countClaim) isMajor(collection *facts.Collection) bool {
+	return 10*collection.Size() >= 6*c.candidates[0].Size()
 }
 
 func (c *countClaim) describe(candidate *check.Candidate, collection *facts.Collection) {

@@ -49,7 +49,7 @@ const maxFrontDoc = 1 << 20
 // about something else, which sooner or later agrees with languages/ by chance.
 func (c *counter) isTied(doc *claim.Doc, cc *countClaim) bool {
 	collection := cc.likeliest()
-	if collection.Configured || cc.Wording == claim.Total && cc.Form != claim.Cell {
+	if collection.Configured || claim.IsManifest(cc.doc) || cc.Wording == claim.Total && cc.Form != claim.Cell {
 		return true
 	}
 	start, end := claim.SentenceAround(doc.Text, cc.Start, cc.End)
@@ -78,9 +78,9 @@ func (c *countClaim) level() finding.Level {
 	case collection.Configured && (total && (near || c.Form == claim.Phrase || describesProject(c.doc)) ||
 		whole && near && c.Wording >= claim.Definite && c.Value >= smallCount):
 		return finding.Error
-	case !c.tied:
+	case !c.tied, (collection.Holds(c.doc) || isPrompt(c.doc)) && !isFrontDoc(c.doc) && (!total || c.Form != claim.Phrase):
 		return finding.Note
-	case total && (near || describesProject(c.doc)):
+	case total && (near || describesProject(c.doc) && (c.Form == claim.Phrase || c.Form == claim.Badge || c.Value >= smallCount)):
 		return finding.Warning
 	case near && (c.Value >= smallCount || whole && c.Wording >= claim.Definite && describesProject(c.doc)):
 		return finding.Warning
@@ -92,7 +92,7 @@ func (c *countClaim) level() finding.Level {
 // show that the claim is about it.
 func (c *countClaim) canBeProved() bool {
 	switch {
-	case c.Wording == claim.Subset:
+	case c.Wording == claim.Subset, c.isSample, c.Value == 0 || c.Value == 1 && c.Form != claim.Phrase: // every collection starts so
 		return false
 	case !c.tied:
 		return c.Value >= smallCount

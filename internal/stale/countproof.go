@@ -18,6 +18,8 @@ type countProof struct {
 	collection *facts.Collection
 	members    []string // at the time
 	movedFrom  string
+	// contested is set if the claim was as true of another place, whose size now differs.
+	contested bool
 }
 
 func (c *counter) prover(cc *countClaim, said saying, present sayings) func(*check.Candidate, *history.Timeline) error {
@@ -28,6 +30,16 @@ func (c *counter) prover(cc *countClaim, said saying, present sayings) func(*che
 		}
 		cc.describe(candidate, p.collection)
 		candidate.Level, candidate.Heuristic = finding.Error, ""
+		// To have agreed with some small namesake may be chance.
+		if !cc.isMajor(p.collection) && !p.collection.Configured && !p.collection.IsPart {
+			candidate.Level = finding.Note
+			if cc.Near(p.collection.Size()) && cc.Value >= largeCount {
+				candidate.Level = finding.Warning
+			}
+		}
+		if candidate.Fix = nil; !p.contested && candidate.Level == finding.Error {
+			candidate.Fix = cc.fixTo(p.collection.Size())
+		}
 		candidate.Evidence = p.evidence(timeline, p.changes()...)
 		return nil
 	}
@@ -68,8 +80,12 @@ func (c *countClaim) prove(t *trail) (*countProof, error) {
 		if err != nil {
 			return nil, err
 		}
-		if c.isNoAccident(collection, then[t.said.figure].total) && (best == nil || p.from == p.written && best.from != best.written) {
+		switch {
+		case !c.isNoAccident(collection, then[t.said.figure].total):
+		case best == nil || p.from == p.written && best.from != best.written:
 			best = p
+		case collection.Primary && p.from == p.written && collection.Size() != best.collection.Size():
+			best.contested = true
 		}
 	}
 	if best == nil {
@@ -88,7 +104,24 @@ func (c *countClaim) proveAgainst(t *trail, collection *facts.Collection) (*coun
 	if collection.Field != nil {
 		return c.proveAgainstField(t, collection)
 	}
-	census := t.timeline.Census(collection.Glob)
+	p, err := c.proveByCensus(t, collection, t.timeline.Census(collection.Glob))
+	if p != nil || err != nil || !collection.Primary || !c.tied || c.Value < smallCount {
+		return p, err
+	}
+	// A collection may have come here by a copy, or by several steps, which git shows as no move.
+	for _, former := range t.timeline.FormerPlaces(collection.Glob) {
+		if p, err = c.proveByCensus(t, collection, t.timeline.Census(former)); err != nil {
+			return nil, err
+		}
+		if p != nil && 2*len(p.onlyIn(p.members, collection.Members)) < len(p.members) {
+			p.movedFrom, p.broken = former.Base, -1
+			return p, nil
+		}
+	}
+	return nil, nil
+}
+
+func (c *countClaim) proveByCensus(t *trail, collection *facts.Collection, census *history.Census) (*countProof, error) {
 	for i, era := range slices.Backward(census.Eras) {
 		if era.Last < t.revisions[0].Commit {
 			break
@@ -153,7 +186,8 @@ func (p *countProof) changes() []string {
 // maxNamed is how many members the evidence names.
 const maxNamed = 8
 
-func (p *countProof) namesOnlyIn(these, those []string) string {
+// onlyIn returns the names of the members that are among these and not those.
+func (p *countProof) onlyIn(these, those []string) []string {
 	others := map[string]bool{}
 	for _, member := range those {
 		others[member] = true
@@ -168,6 +202,11 @@ func (p *countProof) namesOnlyIn(these, those []string) string {
 		}
 		names = append(names, member)
 	}
+	return names
+}
+
+func (p *countProof) namesOnlyIn(these, those []string) string {
+	names := p.onlyIn(these, those)
 	if len(names) > maxNamed {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
 	}

@@ -46,7 +46,7 @@ var (
 )
 
 // Rules lists the rules of this package.
-var Rules = []finding.Rule{skillCount, ruleCount, otherCount, currentVersion}
+var Rules = []finding.Rule{skillCount, ruleCount, otherCount, currentVersion, listLength}
 
 // reader finds claims where they count: in prose, in what the config includes,
 // and in the descriptions of manifests.
@@ -58,14 +58,14 @@ type reader struct {
 
 // Detector returns the detector of PF-01 to PF-04. included names the files that
 // are read beside prose.
-func Detector(t *tree.Tree, set *facts.Set, included *glob.Set) check.Detector {
-	wanted := claim.Wanted{Versions: true, Names: set.Names}
+func Detector(t *tree.Tree, set *facts.Set, included *glob.Set, hasHistory bool) check.Detector {
+	wanted := claim.Wanted{Versions: true, Names: set.Names, Bare: hasHistory}
 	for _, noun := range set.Nouns {
 		wanted.Nouns = append(wanted.Nouns, noun.Spellings)
 	}
 	r := reader{set, claim.NewFinder(wanted), included}
 	counts, versions := newCounter(r, t), newVersioner(r)
-	return check.Detector{Rules: Rules, Reads: r.reads, Scan: func(f *check.File) {
+	return check.Detector{Rules: []finding.Rule{skillCount, ruleCount, otherCount, currentVersion}, Reads: r.reads, Scan: func(f *check.File) {
 		foundCounts, foundVersions := r.find(&f.Doc)
 		counts.judge(f, foundCounts)
 		if f.Runs(currentVersion.ID) {
@@ -105,3 +105,10 @@ func isFrontDoc(name string) bool {
 
 // describesProject reports whether a doc is one in which a project sums itself up.
 func describesProject(name string) bool { return isFrontDoc(name) || !strings.Contains(name, "/") }
+
+// isPrompt reports whether a doc is a skill, an agent or a command, which speaks
+// of the projects that it will be used on.
+func isPrompt(name string) bool {
+	name = "/" + name
+	return !isFrontDoc(name) && (strings.Contains(name, "/skills/") || strings.Contains(name, "/agents/") || strings.Contains(name, "/commands/"))
+}

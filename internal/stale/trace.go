@@ -51,16 +51,31 @@ func (s sayings) add(figure, sentence string) {
 	all.set[sentence] = true
 }
 
+// wordsOf returns the distinct words of a sentence, sorted.
+func wordsOf(sentence string) []string {
+	words := english.Words(sentence)
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
 // likeness is the share of the shorter sentence's words that both have.
-func likeness(a, b string) float64 {
-	first, second := english.Set(strings.Join(english.Words(a), " ")), english.Set(strings.Join(english.Words(b), " "))
+func likeness(first, second []string) float64 {
 	shared := 0
-	for word := range first {
-		if second[word] {
+	for _, word := range first {
+		if _, found := slices.BinarySearch(second, word); found {
 			shared++
 		}
 	}
 	return float64(shared) / float64(max(1, min(len(first), len(second))))
+}
+
+func (t *tracer) likeness(a, b string) float64 {
+	for _, sentence := range []string{a, b} {
+		if t.words[sentence] == nil {
+			t.words[sentence] = wordsOf(sentence)
+		}
+	}
+	return likeness(t.words[a], t.words[b])
 }
 
 // A tracer follows claims back through the revisions of their doc.
@@ -68,7 +83,8 @@ type tracer struct {
 	extract func(*claim.Doc) sayings
 	// Candidates arrive doc by doc, so only one doc's revisions are kept.
 	doc   string
-	cache map[string]sayings // by blob
+	cache map[string]sayings  // by blob
+	words map[string][]string // by sentence
 }
 
 // A trail is one claim's way back.
@@ -82,7 +98,7 @@ type trail struct {
 
 func (t *tracer) follow(timeline *history.Timeline, doc string, said saying, present sayings) *trail {
 	if t.doc != doc {
-		t.doc, t.cache = doc, map[string]sayings{}
+		t.doc, t.cache, t.words = doc, map[string]sayings{}, map[string][]string{}
 	}
 	return &trail{t, timeline, timeline.Lineage(doc), said, present}
 }
@@ -115,11 +131,12 @@ func (t *trail) madeIn(revision int) (bool, error) {
 	now := t.present[t.said.figure]
 	return slices.ContainsFunc(then.first, func(sentence string) bool {
 		// A sentence that the doc still has, or has in other words, is another claim.
-		alike := likeness(sentence, t.said.sentence)
-		if now.set[sentence] || slices.ContainsFunc(now.first, func(other string) bool { return likeness(sentence, other) > alike }) {
+		if now.set[sentence] {
 			return false
 		}
-		return t.said.distinctive || alike >= 0.6
+		alike := t.likeness(sentence, t.said.sentence)
+		return (t.said.distinctive || alike >= 0.6) &&
+			!slices.ContainsFunc(now.first, func(other string) bool { return t.likeness(sentence, other) > alike })
 	}), nil
 }
 
@@ -144,29 +161,11 @@ func (t *trail) written(by int) (int, error) {
 			return -1, err
 		}
 		if !made {
-			return bisect(earlier, latest, t.madeIn)
+			return history.Bisect(earlier, latest, t.madeIn)
 		}
 		latest = earlier
 	}
 	return 0, nil
-}
-
-// bisect returns the first index in (low, high] for which holds is true, given
-// that it is false at low and true at high.
-func bisect(low, high int, holds func(int) (bool, error)) (int, error) {
-	for low+1 < high {
-		middle := (low + high) / 2
-		yes, err := holds(middle)
-		if err != nil {
-			return -1, err
-		}
-		if yes {
-			high = middle
-		} else {
-			low = middle
-		}
-	}
-	return high, nil
 }
 
 // A proof is the span of commits over which a claim was true.
@@ -214,7 +213,7 @@ func proveByFile(timeline *history.Timeline, file string, written int, agrees fu
 		if committed, err := stale(last); err != nil || !committed {
 			return p, then, true, err
 		}
-		first, err := bisect(revision, last, stale)
+		first, err := history.Bisect(revision, last, stale)
 		if err != nil {
 			return p, "", false, err
 		}

@@ -3,13 +3,13 @@ package stale
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/facts"
 	"github.com/preflight/preflight/internal/finding"
-	"github.com/preflight/preflight/internal/history"
-	"github.com/preflight/preflight/internal/semver"
+	"github.com/preflight/preflight/internal/markup"
 )
 
 // A versioner judges versions.
@@ -31,53 +31,84 @@ type versionClaim struct {
 	// candidates are the versions that it may speak of, the likeliest first.
 	candidates []*facts.Version
 	releases   []*facts.Version
+	// fitsAnother is set if it agrees with a less likely fact, as with the newest tag.
+	fitsAnother, isNewestTag bool
+	fix                      *finding.Fix
 }
 
 func (v *versioner) judge(f *check.File, versions []claim.Version) {
-	if len(versions) == 0 {
-		return
-	}
-	present, aboutProject := sayings{}, describesProject(f.Path)
+	present := sayings{}
 	for _, version := range versions {
-		if version.Cue == claim.Mention && version.Name == "" && !aboutProject {
+		if version.Cue == claim.Mention && version.Name == "" && !describesProject(f.Path) {
 			continue // most likely the doc's own version
 		}
-		vc := &versionClaim{Version: version, doc: f.Path}
-		agrees := func(fact *facts.Version) bool { return version.Names(fact.Version) }
-		if vc.candidates = v.facts.VersionsFor(f.Path, version.Name); slices.ContainsFunc(vc.candidates, agrees) {
+		if version.Cue == claim.Bare && (!f.Proves || v.facts.VersionsEachDoc() || f.IsRecord() || version.Start < markup.FrontMatterEnd(f.Text)) {
 			continue
 		}
-		var err error
-		if vc.releases, err = v.facts.Releases(); err != nil {
-			f.Fail(err)
-			return
-		}
-		vc.candidates = append(vc.candidates, vc.releases[:min(1, len(vc.releases))]...)
-		if len(vc.candidates) == 0 || slices.ContainsFunc(vc.candidates, agrees) || v.isAnothersVersion(f, vc) {
-			continue
-		}
-		candidate := &check.Candidate{Heuristic: heuristic(f, f.PastHeuristic(version.Start, version.End))}
-		vc.describe(candidate, vc.likeliest())
-		candidate.Level = vc.level()
-		said := saying{figure: version.Literal, sentence: sentenceOf(f.Text, version.Start, version.End), distinctive: version.Cue > claim.Mention}
-		present.add(said.figure, said.sentence)
-		if vc.canBeProved() && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
-			candidate.Prove = v.prover(vc, said, present)
-		}
-		if candidate.Level != 0 || candidate.Prove != nil {
-			f.Add(version.Start, version.End, candidate)
+		if vc := v.weigh(f, version); vc != nil {
+			v.propose(f, vc, present)
 		}
 	}
 }
 
-// isAnothersVersion reports whether a claim that names no package is right
-// about some package of the repository, or about the doc that it stands in.
-func (v *versioner) isAnothersVersion(f *check.File, c *versionClaim) bool {
-	agrees := func(fact *facts.Version) bool { return c.Names(fact.Version) }
-	if c.Name != "" || c.Cue != claim.Current {
-		return false
+// weigh sets a claim beside the facts, and returns nil if it is true or there are none.
+func (v *versioner) weigh(f *check.File, version claim.Version) *versionClaim {
+	// To Cargo, name = "1.2" means any 1.x.
+	isRange := version.Cue == claim.Pin && version.Parts == 2 && version.Major() > 0 && f.Text[version.Start-1] == '"'
+	agrees := func(fact *facts.Version) bool {
+		return version.Names(fact.Version) || isRange && fact.Major() == version.Major()
 	}
-	return slices.ContainsFunc(v.facts.Versions, agrees) || slices.ContainsFunc(facts.HeaderVersions(f.Path, f.Text), agrees)
+	candidates := v.facts.VersionsFor(f.Path, version.Name)
+	if i := slices.IndexFunc(candidates, agrees); i >= 0 {
+		f.Explain(version.Start, "it says", version.Literal+", and", candidates[i].Source(), "has", candidates[i].Value)
+		return nil
+	}
+	releases, err := v.facts.Releases()
+	if err != nil {
+		f.Fail(err)
+		return nil
+	}
+	vc := &versionClaim{Version: version, doc: f.Path, candidates: candidates, releases: releases}
+	if len(releases) > 0 && agrees(releases[0]) {
+		vc.isNewestTag = true
+	} else {
+		vc.candidates = append(vc.candidates, releases[:min(1, len(releases))]...)
+	}
+	if len(vc.candidates) == 0 {
+		return nil
+	}
+	// With no package named, it may be right about any of them, or about its own doc.
+	vc.fitsAnother = vc.isNewestTag || version.Name == "" && version.Cue == claim.Current &&
+		(slices.ContainsFunc(v.facts.Versions, agrees) || slices.ContainsFunc(facts.HeaderVersions(f.Path, f.Text), agrees))
+	return vc
+}
+
+func (v *versioner) propose(f *check.File, vc *versionClaim, present sayings) {
+	level := vc.level(&f.Doc)
+	provable := f.Proves && vc.canBeProved()
+	if level == 0 && !provable {
+		if vc.fitsAnother {
+			f.Explain(vc.Start, vc.Literal, "is the newest tag, or the version of another package or of this doc")
+		}
+		return
+	}
+	h := f.PastHeuristic(vc.Start, vc.End)
+	candidate := &check.Candidate{Heuristic: heuristic(f, h)}
+	vc.describe(candidate, vc.likeliest())
+	if mayFix(f.Text, vc.Start, h) && (provable || level == finding.Error) {
+		vc.fix = &finding.Fix{Start: vc.Start, End: vc.End, Digest: f.Digest()}
+	}
+	if candidate.Level = level; level == finding.Error && !vc.isContested() {
+		candidate.Fix = vc.fixTo(vc.likeliest())
+	}
+	if provable && (candidate.Heuristic == "" || candidate.Heuristic.IsWeak()) {
+		said := saying{figure: vc.Literal, sentence: sentenceOf(f.Text, vc.Start, vc.End), distinctive: vc.Cue > claim.Mention}
+		present.add(said.figure, said.sentence)
+		candidate.Prove = v.prover(vc, said, present)
+	}
+	if candidate.Level != 0 || candidate.Prove != nil {
+		f.Add(vc.Start, vc.End, candidate)
+	}
 }
 
 // likeliest returns the first version that is numbered like the claim.
@@ -92,7 +123,7 @@ func (c *versionClaim) likeliest() *facts.Version {
 
 func (c *versionClaim) describe(candidate *check.Candidate, fact *facts.Version) {
 	candidate.Rule, candidate.Subject = currentVersion.ID, fact.Name
-	candidate.Claimed, candidate.Actual = c.Literal, fact.Value
+	candidate.Claimed, candidate.Actual = strings.TrimSuffix(c.Literal, ".x"), fact.Value
 	verb := "has"
 	if fact.Field == nil {
 		verb = "is"
@@ -101,26 +132,30 @@ func (c *versionClaim) describe(candidate *check.Candidate, fact *facts.Version)
 }
 
 // level is what the wording and the numbers alone support.
-func (c *versionClaim) level() finding.Level {
+func (c *versionClaim) level(doc *claim.Doc) finding.Level {
 	fact := c.likeliest()
 	sameScheme := fact.IsCalendar() == c.IsCalendar()
 	near := sameScheme && (c.Major() == fact.Major() || c.Major() == fact.Major()-1 || c.IsCalendar())
 	named := c.Name != "" || c.Cue == claim.Pin
 	switch {
-	case c.Cue == claim.Mention:
+	case c.Cue <= claim.Mention || c.fitsAnother:
 		return 0
 	case c.Foreign || !sameScheme:
 		return finding.Note
 	case fact.Configured && (near || named || describesProject(c.doc)):
 		return finding.Error
-	case fact.Field == nil && c.Compare(fact.Version) > 0:
-		return finding.Note // a release that is not tagged yet
-	case c.Name != "" || describesProject(c.doc) && (near || named):
+	case c.Compare(fact.Version) > 0 && (fact.Field == nil || !describesProject(c.doc)):
+		return finding.Note // a release that is not made yet, or a namesake's
+	case c.Name != "" && (near || c.Cue != claim.Pin || c.wasReleased()), c.Name == "" && describesProject(c.doc) && (near || named):
 		return finding.Warning
-	case near && c.Parts >= 3 && c.Compare(fact.Version) < 0:
+	case near && c.Parts >= 3 && doc.Outline().FenceAt(c.Start) == nil:
 		return finding.Warning
 	}
 	return finding.Note
+}
+
+func (c *versionClaim) wasReleased() bool {
+	return slices.ContainsFunc(c.releases, func(release *facts.Version) bool { return c.Names(release.Version) })
 }
 
 // canBeProved leaves out "Node is currently 2.0", which may agree by chance.
@@ -139,62 +174,10 @@ func (v *versioner) sayingsOf(doc *claim.Doc) sayings {
 	return said
 }
 
-func (v *versioner) prover(c *versionClaim, said saying, present sayings) func(*check.Candidate, *history.Timeline) error {
-	return func(candidate *check.Candidate, timeline *history.Timeline) error {
-		t := v.tracer.follow(timeline, c.doc, said, present)
-		revision, err := t.written(timeline.Tip())
-		if err != nil || revision < 0 {
-			return err
-		}
-		for _, fact := range c.candidates {
-			p, ok, err := c.proveAgainst(timeline, fact, t.revisions[revision].Commit)
-			if err != nil {
-				return err
-			}
-			if ok {
-				c.describe(candidate, fact)
-				candidate.Level, candidate.Heuristic, candidate.Evidence = finding.Error, "", p.evidence(timeline)
-				return nil
-			}
-		}
-		return nil
-	}
-}
-
-func (c *versionClaim) proveAgainst(timeline *history.Timeline, fact *facts.Version, written int) (proof, bool, error) {
-	if fact.Field == nil {
-		p, ok := c.proveByTags(timeline, written)
-		return p, ok, nil
-	}
-	p, _, ok, err := proveByFile(timeline, fact.Field.File, written, func(content string) bool {
-		value, _ := fact.Field.Text(content)
-		then, ok := semver.Parse(value)
-		return ok && c.Names(then)
+// isContested reports whether two configured versions could be the one meant.
+func (c *versionClaim) isContested() bool {
+	likeliest := c.likeliest()
+	return c.Name == "" && slices.ContainsFunc(c.candidates, func(other *facts.Version) bool {
+		return other.Configured && other.IsCalendar() == c.IsCalendar() && other.Value != likeliest.Value
 	})
-	return p, ok, err
-}
-
-// proveByTags checks that the claim named the newest release when it was
-// written, or the one that was about to be tagged.
-func (c *versionClaim) proveByTags(timeline *history.Timeline, written int) (p proof, ok bool) {
-	p = proof{written: written, broken: -1}
-	upcoming := false
-	for _, release := range slices.Backward(c.releases) {
-		at, onLine := timeline.Number(release.Commit)
-		switch {
-		case !onLine:
-		case at <= written:
-			p.from, ok = written, c.Names(release.Version)
-		case c.Names(release.Version):
-			if !ok && !upcoming {
-				p.from, ok = at, true
-			}
-		case ok:
-			p.broken = at
-			return p, true
-		default:
-			upcoming = true
-		}
-	}
-	return p, ok
 }

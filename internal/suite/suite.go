@@ -3,6 +3,7 @@
 package suite
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +11,9 @@ import (
 	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/drift"
 	"github.com/preflight/preflight/internal/facts"
+	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/refs"
 	"github.com/preflight/preflight/internal/stale"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -18,10 +21,17 @@ import (
 // Claims is the suite that preflight runs.
 var Claims = check.Suite{Known: RuleIDs, Detectors: detectors}
 
+// Rules lists the built-in rules of both tools.
+func Rules() []finding.Rule {
+	return slices.SortedFunc(slices.Values(slices.Concat(stale.Rules, refs.Rules, drift.Rules)), func(a, b finding.Rule) int {
+		return cmp.Or(cmp.Compare(b.ID[:2], a.ID[:2]), cmp.Compare(a.ID, b.ID))
+	})
+}
+
 // RuleIDs lists the rules that a config or --rules may name.
 func RuleIDs(*workspace.Workspace) []string {
 	var ids []string
-	for _, rule := range slices.Concat(stale.Rules, drift.Rules) {
+	for _, rule := range Rules() {
 		ids = append(ids, rule.ID)
 	}
 	return ids
@@ -35,7 +45,7 @@ func Facts(ctx context.Context, w *workspace.Workspace) (*facts.Set, error) {
 	return facts.Load(ctx, facts.Source{Tree: w.Tree, Config: w.Config, Repo: w.Repo, Commit: w.Commit, Lenient: w.IsBase})
 }
 
-func detectors(ctx context.Context, w *workspace.Workspace) ([]check.Detector, error) {
+func detectors(ctx context.Context, w *workspace.Workspace, options check.Options) ([]check.Detector, error) {
 	set, err := Facts(ctx, w)
 	if err != nil {
 		return nil, err
@@ -44,7 +54,8 @@ func detectors(ctx context.Context, w *workspace.Workspace) ([]check.Detector, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: include: %w", w.Config.Name, err)
 	}
-	return []check.Detector{stale.Detector(w.Tree, set, included)}, nil
+	hasHistory := !options.NoHistory && w.History() == finding.FullHistory
+	return []check.Detector{stale.Detector(w.Tree, set, included, hasHistory), refs.Detector(ctx, w.Tree, set.Names, included), stale.Lists()}, nil
 }
 
 // ListFacts returns the facts that stand for the whole repository.

@@ -9,6 +9,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/cespare/xxhash/v2"
+
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -153,3 +155,6 @@ func fromWindows1252(b byte) rune {
 	}
 	return rune(b)
 }
+
+// Digest tells one decoded text from another.
+func Digest(text []byte) uint64 { return xxhash.Sum64(text) }

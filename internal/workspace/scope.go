@@ -151,3 +151,10 @@ func (w *Workspace) Files(wanted func(name string) bool) ([]string, error) {
 	}
 	return files, nil
 }
+
+// Narrowed returns the same workspace with only one file in scope.
+func (w *Workspace) Narrowed(name string) *Workspace {
+	narrowed := *w
+	narrowed.scope = &scope{named: map[string]bool{name: true}, excluded: w.scope.excluded}
+	return &narrowed
+}

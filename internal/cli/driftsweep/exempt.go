@@ -19,7 +19,7 @@ func exemptCommand() *cobra.Command {
 	f := &sweepFlags{Options: delta.Options{AllHistory: true, AlsoBranch: true}}
 	var cmd *cobra.Command
 	var found *delta.Delta
-	detectors := func(ctx context.Context, w *workspace.Workspace) (_ []check.Detector, err error) {
+	detectors := func(ctx context.Context, w *workspace.Workspace, _ check.Options) (_ []check.Detector, err error) {
 		if found == nil && w.IsBase { // `exempt check` reads only the comments there
 			return []check.Detector{drift.Detector(&drift.Change{Owns: func(string) bool { return false }})}, nil
 		}

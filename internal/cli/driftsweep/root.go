@@ -94,7 +94,7 @@ func (s *sweepCommand) run(cmd *cobra.Command, paths []string) error {
 		if len(d.Gone) == 0 && !s.listFiles {
 			detector.Reads = func(string) bool { return false }
 		}
-		sweep := check.Suite{Known: suite.RuleIDs, Detectors: func(context.Context, *workspace.Workspace) ([]check.Detector, error) {
+		sweep := check.Suite{Known: suite.RuleIDs, Detectors: func(context.Context, *workspace.Workspace, check.Options) ([]check.Detector, error) {
 			return []check.Detector{detector}, nil
 		}}
 		if s.listFiles {

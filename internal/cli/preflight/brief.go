@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/preflight/preflight/internal/check"
 	"github.com/preflight/preflight/internal/cli"
 	"github.com/preflight/preflight/internal/report"
 	"github.com/preflight/preflight/internal/suite"
@@ -13,7 +14,7 @@ import (
 )
 
 func briefCommand() *cobra.Command {
-	flags := &cli.ScanFlags{}
+	flags := &cli.ScanFlags{How: check.Options{Notes: true}}
 	cmd := &cobra.Command{
 		Use:   "brief [PATH...]",
 		Short: "Print every candidate as Markdown, for an agent to verify or dismiss",

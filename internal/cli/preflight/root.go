@@ -3,6 +3,7 @@ package preflight
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ type scanCommand struct {
 	cli.ScanFlags
 	report    cli.ReportFlags
 	listFiles bool
+	fix, diff bool
 }
 
 func rootCommand() *cobra.Command {
@@ -32,6 +34,7 @@ func rootCommand() *cobra.Command {
 			"PATH narrows what is scanned, never where facts come from.\n\n" +
 			"It exits 0 if nothing fails, 1 if a finding does, and 2 if it could not check.",
 		Example: `  preflight                      # check this repository
+  preflight --fix                # correct what is certain
   preflight --staged             # check what is about to be committed
   preflight --since origin/main  # report only what this branch made stale
   preflight --format sarif > preflight.sarif`,
@@ -41,12 +44,14 @@ func rootCommand() *cobra.Command {
 	addScanFlags(cmd, &s.ScanFlags)
 	s.report.Add(cmd.Flags())
 	cmd.Flags().BoolVar(&s.listFiles, "files", false, "print the files that would be scanned")
+	cmd.Flags().BoolVar(&s.fix, "fix", false, "rewrite the findings that have one certain replacement, then report the rest")
+	cmd.Flags().BoolVar(&s.diff, "diff", false, "print those fixes as a patch, and write nothing")
 
-	exemptFlags := &cli.ScanFlags{}
+	exemptFlags := &cli.ScanFlags{How: check.Options{Notes: true}}
 	exempt := cli.ExemptCommand("preflight", suite.Claims, exemptFlags)
 	exemptFlags.AddTree(exempt.PersistentFlags())
 	exemptFlags.AddEvidence(exempt.PersistentFlags())
-	cmd.AddCommand(briefCommand(), factsCommand(), initCommand(), exempt)
+	cmd.AddCommand(briefCommand(), explainCommand(), factsCommand(), initCommand(), exempt)
 	return cmd
 }
 
@@ -59,16 +64,33 @@ func addScanFlags(cmd *cobra.Command, f *cli.ScanFlags) {
 }
 
 func (s *scanCommand) run(cmd *cobra.Command, paths []string) error {
-	if err := s.report.Check(); err != nil {
+	if err := errors.Join(s.report.Check(), s.checkFixFlags()); err != nil {
 		return err
+	}
+	if s.fix && !s.diff {
+		// What is reported is a second check, of the files as they are then.
+		err := s.In(cmd, paths, func(ctx context.Context, w *workspace.Workspace) error {
+			outcome, err := suite.Claims.Run(ctx, w, s.How)
+			if err != nil {
+				return err
+			}
+			return applyFixes(cmd, w, outcome)
+		})
+		if err != nil {
+			return err
+		}
 	}
 	return s.In(cmd, paths, func(ctx context.Context, w *workspace.Workspace) error {
 		if s.listFiles {
 			return cli.PrintFiles(ctx, cmd, suite.Claims, w, s.How)
 		}
+		s.How.Notes = s.report.ShowsNotes(w.Config)
 		outcome, err := scan(ctx, w, s.How)
 		if err != nil {
 			return err
+		}
+		if s.diff {
+			return s.printPatch(cmd, w, outcome)
 		}
 		return s.report.Print(cmd, w.Config, outcome)
 	})

@@ -1,0 +1,73 @@
+package stale
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/preflight/preflight/internal/claim"
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/facts"
+	"github.com/preflight/preflight/internal/finding"
+)
+
+// mayFix is false for whatever may be about the past, even with the heuristics
+// off. Of the weak keywords, only "now ships" speaks of the present.
+func mayFix(text []byte, at int, h claim.Heuristic) bool {
+	if !h.IsWeak() {
+		return h == ""
+	}
+	start, _ := claim.SentenceAround(text, at, at)
+	return bytes.Contains(bytes.ToLower(text[start:at]), []byte("now ships"))
+}
+
+// fixTo returns the fix that gives a size. One member would need a singular, and has none.
+func (c *countClaim) fixTo(size int) *finding.Fix {
+	if c.fix == nil || size < 2 {
+		return nil
+	}
+	fix := *c.fix
+	fix.Text = respellCount(fix.Text, size)
+	return &fix
+}
+
+// respellCount writes a number in the manner of the old one.
+func respellCount(old string, n int) string {
+	if english.IsDigit(old[0]) || n > english.LargestSpelled {
+		digits := strconv.Itoa(n)
+		for i := len(digits) - 3; i > 0 && strings.Contains(old, ","); i -= 3 {
+			digits = digits[:i] + "," + digits[i:]
+		}
+		return digits
+	}
+	word := english.Spell(n)
+	if strings.Contains(old, " ") {
+		word = strings.ReplaceAll(word, "-", " ")
+	}
+	switch second := strings.IndexAny(word, "- ") + 1; {
+	case old == strings.ToUpper(old):
+		return strings.ToUpper(word)
+	case old == strings.ToLower(old):
+		return word
+	case old[1:] != strings.ToLower(old[1:]) && second > 0: // Twenty-One
+		word = word[:second] + strings.ToUpper(word[second:second+1]) + word[second+1:]
+	}
+	return strings.ToUpper(word[:1]) + word[1:]
+}
+
+// fixTo returns the fix that gives a version, in as many parts as the claim has.
+func (c *versionClaim) fixTo(actual *facts.Version) *finding.Fix {
+	// A doc may well be meant to give the last release, and not the next.
+	if c.fix == nil || actual.Pre != "" {
+		return nil
+	}
+	fix := *c.fix
+	fix.Text, _, _ = strings.Cut(actual.Value, "+")
+	if parts := strings.Split(fix.Text, "."); c.Parts < 3 && len(parts) >= c.Parts {
+		fix.Text = strings.Join(parts[:c.Parts], ".")
+		if strings.HasSuffix(strings.ToLower(c.Literal), ".x") {
+			fix.Text += c.Literal[len(c.Literal)-2:]
+		}
+	}
+	return &fix
+}
