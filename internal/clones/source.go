@@ -1,0 +1,123 @@
+package clones
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lexical"
+)
+
+// withoutComments returns a copy of source with its comments and docstrings
+// blanked, and the regions that it found. Offsets stay as they were.
+func withoutComments(language *lexical.Language, source []byte) ([]byte, lexical.Regions) {
+	code := bytes.Clone(source)
+	regions := language.Regions(source, 0, len(source))
+	for _, r := range regions {
+		start, end := r.Start, r.End
+		switch before := source[:start]; {
+		case r.Kind == lexical.String && isDocstring(before):
+			start, end = start-3, end+3
+		case r.Kind == lexical.String:
+			continue
+		case bytes.HasSuffix(before, []byte("/*")):
+			start, end = start-2, end+2
+		default:
+			start = len(bytes.TrimRight(bytes.TrimSuffix(before, []byte(" ")), "/#-"))
+		}
+		for i := start; i < min(end, len(code)); i++ {
+			if code[i] != '\n' {
+				code[i] = ' '
+			}
+		}
+	}
+	return code, regions
+}
+
+// isDocstring reports whether the text before a string makes it the first statement of a block.
+func isDocstring(before []byte) bool {
+	return (bytes.HasSuffix(before, []byte(`"""`)) || bytes.HasSuffix(before, []byte("'''"))) &&
+		bytes.HasSuffix(bytes.TrimRight(before[:len(before)-3], " \t\r\n"), []byte(":"))
+}
+
+func isWordByte(b byte) bool { return english.IsAlnum(b) || b == '_' || b >= 0x80 }
+
+// tokens yields words and single marks. It leaves out the marks that formatters
+// add, drop and exchange.
+func tokens(code []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for at := 0; at < len(code); {
+			start, b := at, code[at]
+			at++
+			if b <= ' ' || b == ',' || b == ';' || b == '"' || b == '\'' || b == '`' {
+				continue
+			}
+			for isWordByte(b) && at < len(code) && isWordByte(code[at]) {
+				at++
+			}
+			if !yield(code[start:at]) {
+				return
+			}
+		}
+	}
+}
+
+// A line is a line of a function that holds code.
+type line struct {
+	offset int    // from the function's first line
+	text   string // trimmed, as written
+	tokens []string
+	key    uint64 // of the tokens
+}
+
+// codeLines returns the lines of source that hold code.
+func codeLines(language *lexical.Language, source []byte) []line {
+	code, _ := withoutComments(language, source)
+	var lines []line
+	at, offset := 0, 0
+	for row := range bytes.Lines(code) {
+		l := line{offset: offset, text: string(bytes.TrimSpace(source[at : at+len(row)]))}
+		for token := range tokens(row) {
+			l.tokens = append(l.tokens, string(token))
+		}
+		if len(l.tokens) > 0 {
+			l.key = xxhash.Sum64String(strings.Join(l.tokens, " "))
+			lines = append(lines, l)
+		}
+		at, offset = at+len(row), offset+1
+	}
+	return lines
+}
+
+// wholeLines returns a function's text, widened to the ends of its lines.
+func wholeLines(text []byte, f Function) []byte {
+	return text[lineStart(text, f.Start):lineEnd(text, max(f.Start, f.End-1))]
+}
+
+func lineStart(text []byte, at int) int { return bytes.LastIndexByte(text[:at], '\n') + 1 }
+
+// lineEnd returns the offset of the next line feed, or the end of the text.
+func lineEnd(text []byte, at int) int {
+	if i := bytes.IndexByte(text[at:], '\n'); i >= 0 {
+		return at + i
+	}
+	return len(text)
+}
+
+// at returns the site, pointing at one of its function's lines.
+func (s Site) at(l line) Site {
+	s.Line, s.Text = s.Function.Line+l.offset, l.text
+	return s
+}
+
+// keysOf counts how often each line occurs.
+func keysOf(lines []line) map[uint64]int {
+	keys := make(map[uint64]int, len(lines))
+	for _, l := range lines {
+		keys[l.key]++
+	}
+	return keys
+}
