@@ -26,6 +26,8 @@ type Timeline struct {
 	censuses     map[*facts.Glob]*Census
 	formerPlaces map[*facts.Glob][]*facts.Glob
 
+	// findBases returns what the commits between two others are built on.
+	findBases func(from, to string) ([]string, error)
 	// findRenames compares two commits; "" is the index.
 	findRenames func(from, to string) (map[string]string, error)
 	renames     map[int]map[string]string // by commit
@@ -36,6 +38,8 @@ type Timeline struct {
 
 type commit struct {
 	id      string
+	subject string
+	breadth int
 	deleted []deletion
 	// moves indexes deleted, when a rename is first looked for.
 	moves *moveIndex
@@ -58,8 +62,9 @@ func Load(ctx context.Context, repo *git.Repo, tip string) (*Timeline, error) {
 	}
 	t.renames, t.formerPlaces = map[int]map[string]string{}, map[*facts.Glob][]*facts.Glob{}
 	t.findRenames = func(from, to string) (map[string]string, error) { return repo.Renames(ctx, from, to) }
+	t.findBases = func(from, to string) ([]string, error) { return repo.Bases(ctx, from, to) }
 	err := repo.FirstParentLog(ctx, tip, nil, func(c *git.Commit) bool {
-		entry := commit{id: c.ID}
+		entry := commit{id: c.ID, subject: c.Subject, breadth: len(c.Changes)}
 		for _, change := range c.Changes {
 			revision := Revision{Commit: len(t.commits), Path: change.Path, Blob: change.NewBlob}
 			// A symlink or a submodule is no file, so it is no member and says nothing.
