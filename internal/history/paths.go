@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/facts"
+	"github.com/preflight/preflight/internal/tree"
 )
 
 // A Fate is what became of a path that is no longer there.
@@ -40,17 +41,18 @@ func (t *Timeline) LastSeen(name string) (commit int, ok bool) {
 // maxMoves bounds a chain of renames.
 const maxMoves = 16
 
-// FateOf says how a file or a directory went, if it ever was.
-func (t *Timeline) FateOf(name string) (fate Fate, ok bool, err error) {
+// FateOf says how a file or a directory went, if it ever was. now is the tree
+// that is being checked, and is the same in every call.
+func (t *Timeline) FateOf(name string, now *tree.Tree) (fate Fate, ok bool, err error) {
 	last, ok := t.LastSeen(name)
 	fate.Commit = last + 1
 	for moves := 0; ok && moves < maxMoves; moves++ {
-		moved, err := t.movedIn(last+1, name)
+		moved, err := t.movedIn(last+1, name, now)
 		if fate.MovedTo = moved; moved == "" || err != nil {
 			return fate, true, err
 		}
 		next, known := t.LastSeen(moved)
-		if !known || last == t.Tip() || next == t.Tip() && !t.isMovedNow(moved) {
+		if !known || last == t.Tip() || next == t.Tip() && now.Kind(moved) != tree.Missing {
 			break
 		}
 		name, last = moved, next
@@ -58,14 +60,9 @@ func (t *Timeline) FateOf(name string) (fate Fate, ok bool, err error) {
 	return fate, ok, nil
 }
 
-func (t *Timeline) isMovedNow(name string) bool {
-	moved, _ := t.movedIn(t.Tip()+1, name)
-	return moved != ""
-}
-
-// movedIn returns where a commit, or the index after the tip, moved a file, or
+// movedIn returns where a commit, or a change after the tip, moved a file, or
 // nearly all of a directory.
-func (t *Timeline) movedIn(commit int, name string) (string, error) {
+func (t *Timeline) movedIn(commit int, name string, now *tree.Tree) (string, error) {
 	renames, known := t.renames[commit]
 	if !known {
 		from, to := t.commits[commit-1].id, ""
@@ -73,7 +70,10 @@ func (t *Timeline) movedIn(commit int, name string) (string, error) {
 			to = t.commits[commit].id
 		}
 		var err error
-		if renames, err = t.findRenames(from, to); err != nil {
+		if renames, err = t.findRenames(from, to); err == nil && to == "" && now.IsWorking() {
+			err = t.addUnstagedMoves(renames, now)
+		}
+		if err != nil {
 			return "", err
 		}
 		t.renames[commit] = renames

@@ -210,7 +210,7 @@ func (p *page) suggest(c *check.Candidate, l link) {
 	}
 	t := p.tree
 	c.Prove = func(c *check.Candidate, timeline *history.Timeline) error {
-		fate, ok, err := timeline.FateOf(l.resolved)
+		fate, ok, err := timeline.FateOf(l.resolved, t)
 		switch {
 		case !ok:
 		case fate.MovedTo != "" && t.Kind(fate.MovedTo) != tree.Missing:

@@ -111,7 +111,7 @@ func (p *page) proposePath(start int, written, tail string, places []string) {
 	p.source.want(path.Base(tail))
 	doc, t, digest, source := p.Path, p.tree, p.Digest(), p.source
 	c.Prove = func(c *check.Candidate, timeline *history.Timeline) error {
-		place, fate, err := lastPlace(timeline, doc, written, tail, places)
+		place, fate, err := lastPlace(timeline, t, doc, written, tail, places)
 		if place == "" || err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (p *page) proposePath(start int, written, tail string, places []string) {
 			return nil
 		}
 		c.Actual = fate.MovedTo
-		if text := rewritePath(written, place, fate.MovedTo); h == "" && !strings.ContainsAny(text, "`\r\n") {
+		if text := rewritePath(path.Dir(doc), written, place, fate.MovedTo); h == "" && !strings.ContainsAny(text, "`\r\n") {
 			c.Fix = &finding.Fix{Start: start, End: end, Text: text, Digest: digest}
 		}
 		return nil
@@ -148,7 +148,7 @@ func (p *page) wordsBefore(at int) []string {
 
 // lastPlace returns the path that a doc's reference led to before it was moved
 // or deleted, or "" if it never led anywhere while the doc had it.
-func lastPlace(timeline *history.Timeline, doc, written, tail string, places []string) (string, history.Fate, error) {
+func lastPlace(timeline *history.Timeline, now *tree.Tree, doc, written, tail string, places []string) (string, history.Fate, error) {
 	if former, ok := only(timeline.PathsEndingIn(tail)); ok && !slices.Contains(places, former) {
 		places = append(slices.Clip(places), former)
 	}
@@ -162,7 +162,7 @@ func lastPlace(timeline *history.Timeline, doc, written, tail string, places []s
 			return "", history.Fate{}, err
 		}
 		if named {
-			fate, _, err := timeline.FateOf(place)
+			fate, _, err := timeline.FateOf(place, now)
 			return place, fate, err
 		}
 	}
@@ -176,12 +176,17 @@ func isSample(name string) bool {
 }
 
 // rewritePath writes the new path from where the old one was written from, if it can.
-func rewritePath(written, old, moved string) string {
+func rewritePath(dir, written, old, moved string) string {
+	if strings.HasPrefix(written, "../") {
+		moved = relativeTo(dir, moved)
+	}
 	if strings.HasSuffix(written, "/") {
 		moved += "/"
 	}
 	if base, ok := strings.CutSuffix(old, path.Clean(written)); ok && strings.HasPrefix(moved, base) {
 		moved = moved[len(base):]
+	} else if strings.HasPrefix(written, "./") && old == path.Join(dir, written) {
+		return relativeTo(dir, strings.TrimSuffix(moved, "/")) + written[len(strings.TrimSuffix(written, "/")):]
 	}
 	if strings.HasPrefix(written, "./") {
 		return "./" + moved
