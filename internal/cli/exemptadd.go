@@ -21,14 +21,21 @@ import (
 // exemptionDays is how long an exemption lasts unless --expires says otherwise.
 const exemptionDays = 90
 
+// otherTool says, by tool, where the findings that it cannot see are accepted.
+var otherTool = map[string]string{
+	"preflight":  "For a DS finding, use `driftsweep exempt add`",
+	"driftsweep": "For a PF finding, use `preflight exempt add`",
+}
+
 type exemptAdd struct {
 	*exemptCommands
+	tool            string
 	reason, expires string
 	all             bool
 }
 
 func (e *exemptCommands) addCommand(tool string) *cobra.Command {
-	a := &exemptAdd{exemptCommands: e}
+	a := &exemptAdd{exemptCommands: e, tool: tool}
 	cmd := &cobra.Command{
 		Use:   "add PATH:LINE... --reason TEXT",
 		Short: "Accept the findings on a line, or all of today's",
@@ -132,7 +139,7 @@ func (a *exemptAdd) choose(w *workspace.Workspace, outcome *check.Outcome, place
 			}
 		}
 		if len(chosen) == before {
-			return nil, fmt.Errorf("%s:%d has no finding to accept; give the path and line that a finding shows", path, line)
+			return nil, fmt.Errorf("%s:%d has no finding to accept; give the path and line that a finding shows. %s", path, line, otherTool[a.tool])
 		}
 	}
 	return chosen, nil

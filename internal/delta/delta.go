@@ -71,6 +71,13 @@ func Find(ctx context.Context, w *workspace.Workspace, options Options) (*Delta,
 	}
 	d := &Delta{Change: drift.Change{Tables: head.Tables, ModuleDir: sources.Modules, Owns: head.Owns}, Notices: head.Notices}
 	gone := map[string]drift.Gone{}
+	if blind := withoutHistory(sources, head); options.AllHistory && !options.AlsoBranch && base == nil && blind != "" {
+		blind = "--all-history cannot know what was dropped from " + blind + "; compare with an old commit, by --base-ref REV"
+		if !head.HasHistory {
+			return nil, errors.New(blind)
+		}
+		d.Notices = append(d.Notices, blind)
+	}
 	if options.AllHistory {
 		for id := range head.Removals {
 			gone[id] = goneName(id, head, "")
@@ -97,6 +104,17 @@ func Find(ctx context.Context, w *workspace.Workspace, options Options) (*Delta,
 	return d, nil
 }
 
+// withoutHistory names a source that shows only the present, or is "".
+func withoutHistory(sources schema.Sources, head *schema.State) string {
+	switch {
+	case sources.Schema.Path != "" && !head.HasHistory:
+		return sources.Schema.Path + ", which shows only the schema as it is now"
+	case sources.Modules != "":
+		return sources.Modules + ", since modules have no migrations"
+	}
+	return ""
+}
+
 // keep takes the names, less the tables that a view now stands in for.
 func (d *Delta) keep(gone map[string]drift.Gone, views []string) {
 	for _, id := range slices.Sorted(maps.Keys(gone)) {
@@ -113,7 +131,7 @@ func nothingGone(sources schema.Sources, options Options, baseName string) strin
 	switch {
 	case sources.Schema.Path == "" && sources.Modules == "":
 		return "no schema was found, so nothing was checked; name one with --schema KIND:PATH"
-	case options.AllHistory:
+	case options.AllHistory && options.BaseRef == "":
 		return "the migrations have dropped no name, so no file was scanned"
 	case baseName == "":
 		return "there is no commit yet to compare with, so no file was scanned"

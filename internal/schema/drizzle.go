@@ -89,7 +89,7 @@ func readDrizzle(t *tree.Tree, dir string) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &history{files: slices.Clone(filesUnder(t, path.Join(dir, "meta")))}
+	h := &history{files: slices.Clone(filesUnder(t, path.Join(dir, "meta"))), hasSteps: true}
 	for i, step := range steps {
 		h.files = append(h.files, step.migration)
 		isLast := i == len(steps)-1

@@ -65,6 +65,8 @@ type State struct {
 	// Removals has the last removal of each name that is gone at the end, by
 	// "table" or "table::column".
 	Removals map[string]Removal
+	// HasHistory is false for a source that shows only the present, such as a dump.
+	HasHistory bool
 	// Owns reports whether a file is part of the schema source.
 	Owns    func(path string) bool
 	Notices []string
@@ -77,6 +79,7 @@ type history struct {
 	removals []replay.Removal
 	files    []string // that the source consists of
 	notices  []string
+	hasSteps bool // it consists of migrations
 }
 
 // Build reads the sources in a tree.
@@ -104,7 +107,8 @@ func Build(t *tree.Tree, s Sources) (*State, error) {
 	}
 	return &State{
 		Snapshot: snapshot.New(h.tables, modules), Tables: h.tables, Views: h.views, Modules: modules,
-		Removals: lastRemovals(h.removals, h.tables), Owns: owns, Notices: h.notices,
+		Removals: lastRemovals(h.removals, h.tables), HasHistory: h.hasSteps || len(h.removals) > 0,
+		Owns: owns, Notices: h.notices,
 	}, nil
 }
 

@@ -3,7 +3,6 @@ package schema
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -28,7 +27,7 @@ func readSQL(t *tree.Tree, source string) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &history{files: l.files()}
+	h := &history{files: l.files(), hasSteps: !l.isDump}
 	told := map[string]bool{}
 	for i, script := range scripts {
 		sql, notices := neutralise(script, told)
@@ -57,9 +56,9 @@ func readSQL(t *tree.Tree, source string) (*history, error) {
 }
 
 func checkLayout(t *tree.Tree, source string, l layout) error {
-	entries, _ := onDisk(t, source, fs.ReadDir) // a file has none
-	for _, entry := range entries {
-		if file := path.Join(source, entry.Name()); t.Kind(file) == tree.Symlink && (versionOf(entry.Name()) != nil || isFlywayStep(file)) {
+	for _, file := range t.Symlinks(dirPrefix(source)) {
+		entry, inner, isFolder := strings.Cut(file[len(dirPrefix(source)):], "/")
+		if !isFolder && versionOf(entry) != nil || isFolderStep(inner) || isFlywayStep(file) {
 			return fmt.Errorf("%s is a symlink, which is not followed; put the migration itself there", file)
 		}
 	}

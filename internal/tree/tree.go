@@ -213,3 +213,15 @@ func (t *Tree) Listed() []string {
 	}
 	return slices.Sorted(slices.Values(slices.Concat(t.Files(), t.sparse)))
 }
+
+// Symlinks returns, sorted, the symlinks at any depth in dir, which ends in a
+// slash or is "" for the root.
+func (t *Tree) Symlinks(dir string) []string {
+	var links []string
+	for _, e := range t.under(dir) {
+		if t.kindOf(e) == Symlink {
+			links = append(links, e.path)
+		}
+	}
+	return links
+}
