@@ -109,3 +109,17 @@ func checkOperandsAreReported(t *testing.T, args []string) {
 		}
 	}
 }
+
+func TestHugeCommandsAreRefused(t *testing.T) {
+	for _, arg := range []string{
+		strings.Repeat("x", commandLimit),
+		strings.Repeat("{,}", 10000),
+		strings.Repeat("{a,", 7000) + strings.Repeat("}", 7000) + "{1..99}",
+		strings.Repeat("$(", 15000),
+		"{1..9999999999}",
+	} {
+		if _, err := parse("grep " + arg); err == nil {
+			t.Errorf("%.20q... was accepted", arg)
+		}
+	}
+}

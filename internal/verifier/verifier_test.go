@@ -332,13 +332,13 @@ func TestProgramsAcceptEverySafeFlag(t *testing.T) {
 
 func TestExecBatchesKeepEveryFile(t *testing.T) {
 	runner := Runner{Root: t.TempDir()}
-	var want string
+	var want strings.Builder
 	for i := range 300 {
 		name := fmt.Sprintf("./%0200d", i)
 		write(t, filepath.Join(runner.Root, name), "hit\n")
-		want += name + ":hit\n"
+		want.WriteString(name + ":hit\n")
 	}
-	if got, err := runner.Run(t.Context(), "find . -type f -exec grep hit {} +"); err != nil || got != (Result{Output: want}) {
-		t.Errorf("got %d bytes, exit %d, error %v; want %d bytes", len(got.Output), got.ExitCode, err, len(want))
+	if got, err := runner.Run(t.Context(), "find . -type f -exec grep hit {} +"); err != nil || got != (Result{Output: want.String()}) {
+		t.Errorf("got %d bytes, exit %d, error %v; want %d bytes", len(got.Output), got.ExitCode, err, want.Len())
 	}
 }

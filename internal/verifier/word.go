@@ -31,7 +31,8 @@ func (p *parser) words(arg *syntax.Word) ([]word, error) {
 				return nil, refuse("%q holds a substitution, a variable or ~, which is not allowed; put a pattern in single quotes", source)
 			}
 		}
-		p.wordBytes += len(b.text) + 1
+		// Empty parts count too, or {,}{,}... would cost time but no bytes.
+		p.wordBytes += len(b.text) + len(alternative.Parts) + 1
 		if len(b.text) > 0 || b.quoted {
 			words = append(words, b.word())
 		}
