@@ -60,7 +60,7 @@ func unitsOf(files []File) []unit {
 		language := lexical.OfFile(file.Path)
 		for _, f := range file.Functions {
 			// Each is lexed alone, so that a misread quote spoils only one.
-			code, _ := withoutComments(language, file.Text[f.Start:f.End])
+			code := withoutComments(language, file.Text[f.Start:f.End])
 			if shingles := shinglesOf(code); shingles != nil {
 				byFile[i] = append(byFile[i], unit{file: file, Function: f, shingles: shingles})
 			}

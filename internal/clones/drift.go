@@ -57,11 +57,22 @@ func Drifted(timeline *history.Timeline, files []File, alike []Pair) ([]Pair, er
 		}
 	}
 	slices.SortStableFunc(drifts, byRank)
+	demoteRepeats(drifts)
 	return pairsOf(timeline, drifts), nil
 }
 
 func byRank(d, e drift) int {
 	return cmp.Or(e.score-d.score, e.commit-d.commit, cmp.Compare(d.stale.Path, e.stale.Path), d.stale.Function.Line-e.stale.Function.Line)
+}
+
+// demoteRepeats keeps one commit from filling the top of a ranked list.
+func demoteRepeats(drifts []drift) {
+	seen := map[int]int{}
+	for i, d := range drifts {
+		drifts[i].score -= repeatPenalty * seen[d.commit]
+		seen[d.commit]++
+	}
+	slices.SortStableFunc(drifts, byRank)
 }
 
 // traceTwins returns the two sides of each pair. Each file's history is read once.
@@ -109,8 +120,10 @@ func driftsOf(timeline *history.Timeline, edited, stale twin) []drift {
 				hunk: h, edited: edited, stale: stale, inA: inA, inB: inB,
 				subject: timeline.Subject(s.commit), breadth: timeline.Breadth(s.commit),
 			}
-			if !d.isByDesign() {
-				d.score = d.rate()
+			if d.isByDesign() {
+				continue
+			}
+			if d.score = d.rate(); d.score >= minScore {
 				drifts = append(drifts, d)
 			}
 		}

@@ -1,7 +1,6 @@
 package clones
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ var (
 		`overflows?|security|vulnerability|prevents?|avoids?|correct(ly)?|incorrect(ly)?|wrong|broken)\b`)
 	tidyWord = regexp.MustCompile(`(?i)\b(lint\w*|typos?|spelling|formatting|style|renam\w+|moderniz\w+|clippy|mypy|` +
 		`type (errors?|hints?)|typings?|warnings?|docs?|comments?|deps)\b`)
+	showcase = regexp.MustCompile(`(?i)(^|/)_?(examples?|samples?|demos?|playgrounds?|benchmarks?)/`)
 	namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
@@ -22,8 +22,14 @@ func isFix(subject string) bool {
 	return fixWord.MatchString(subject) && !tidyWord.MatchString(subject)
 }
 
-// wideCommit is a number of files beyond which a subject says little of any one.
-const wideCommit = 30
+const (
+	// wideCommit is a number of files beyond which a subject says little of any one.
+	wideCommit = 30
+	// minScore is the rating of a replacement with one more good sign and no bad one.
+	minScore = 5
+	// repeatPenalty is taken off for each better drift from the same commit.
+	repeatPenalty = 3
+)
 
 // rate weighs the signs that a drift is a fault. Similarity is not among them.
 func (d drift) rate() int {
@@ -38,9 +44,12 @@ func (d drift) rate() int {
 		{isFix(d.subject) && d.breadth <= wideCommit, 3},
 		{d.edited.copies == 1 && d.stale.copies == 1, 2},
 		{len(d.hunks()) <= 2, 1},
+		{len(d.hunks()) > 5 || kinship(d.before, d.after) < 0.6, -2}, // a rewrite
 		{d.onlySwapsWords(), -3},
+		{d.usesOwnVocabulary(), -4},
+		{showcase.MatchString(d.stale.Path), -4},
 		{tidyWord.MatchString(d.subject), -2},
-		{d.breadth > wideCommit, -1},
+		{d.breadth > wideCommit, -2},
 		// Whoever changed both twins at once saw the other, and left this out.
 		{slices.ContainsFunc(d.stale.steps, func(s step) bool { return s.commit == d.commit }), -4},
 	} {
@@ -51,70 +60,13 @@ func (d drift) rate() int {
 	return score
 }
 
-// isByDesign reports whether the edit has no place in the stale twin.
-func (d drift) isByDesign() bool {
-	isInsertion := d.Start == d.End
-	return isInsertion && (!isFix(d.subject) || d.breadth > wideCommit) ||
-		d.Start == 0 || d.namesOwnSubject() || d.usesOwnParameter()
-}
-
-// newWords returns the words that the hunk brought into the function.
-func (d drift) newWords() []string {
-	old := tokensOf(d.before)
-	return slices.DeleteFunc(tokensOf(d.added()), func(token string) bool {
-		return !isWordByte(token[0]) || slices.Contains(old, token)
-	})
-}
-
-// namesOwnSubject reports whether the edit names what sets its function apart:
-// a copy in boards/ that now calls getBoards was being adapted, not mended.
-func (d drift) namesOwnSubject() bool {
-	own, other := d.edited.title(), d.stale.title()
-	oldParts := partsOf(strings.Join(tokensOf(d.removed()), " "))
-	return slices.ContainsFunc(partsOf(strings.Join(d.newWords(), " ")), func(part string) bool {
-		return len(part) > 2 && slices.Contains(own, part) && !slices.Contains(other, part) && !slices.Contains(oldParts, part)
-	})
-}
-
-func (t twin) title() []string {
-	return partsOf(strings.TrimSuffix(t.Path, path.Ext(t.Path)) + " " + t.Function.Name)
-}
-
-// usesOwnParameter reports whether the edit needs a name from its function's
-// header that the stale twin does not have.
-func (d drift) usesOwnParameter() bool {
-	header, inStale, removed := headerOf(d.after), tokensOf(d.stale.lines), tokensOf(d.removed())
-	return slices.ContainsFunc(tokensOf(d.added()), func(token string) bool {
-		return isWordByte(token[0]) && slices.Contains(header, token) && !slices.Contains(inStale, token) && !slices.Contains(removed, token)
-	})
-}
-
-// headerOf returns a function's tokens to the end of the line that closes its parameters.
-func headerOf(lines []line) []string {
-	depth := 0
-	for i, l := range lines {
-		for _, token := range l.tokens {
-			switch token {
-			case "(":
-				depth++
-			case ")":
-				depth--
-			}
-		}
-		if depth <= 0 {
-			return tokensOf(lines[:i+1])
-		}
-	}
-	return nil
-}
-
 // onlySwapsWords reports whether the hunk left the code's shape alone, as a
 // rename or a reworded message does.
 func (d drift) onlySwapsWords() bool {
 	old, changed := tokensOf(d.removed()), tokensOf(d.added())
 	for _, diff := range lcs.DiffLines(old, changed) {
 		for _, token := range slices.Concat(old[diff.Start:diff.End], changed[diff.ReplStart:diff.ReplEnd]) {
-			if !isWordByte(token[0]) && token != "." {
+			if !isWordByte(token[0]) && token != "." && token != `\` {
 				return false
 			}
 		}

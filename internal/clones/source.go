@@ -12,11 +12,10 @@ import (
 )
 
 // withoutComments returns a copy of source with its comments and docstrings
-// blanked, and the regions that it found. Offsets stay as they were.
-func withoutComments(language *lexical.Language, source []byte) ([]byte, lexical.Regions) {
+// blanked. Offsets stay as they were.
+func withoutComments(language *lexical.Language, source []byte) []byte {
 	code := bytes.Clone(source)
-	regions := language.Regions(source, 0, len(source))
-	for _, r := range regions {
+	for _, r := range language.Regions(source, 0, len(source)) {
 		start, end := r.Start, r.End
 		switch before := source[:start]; {
 		case r.Kind == lexical.String && isDocstring(before):
@@ -34,7 +33,7 @@ func withoutComments(language *lexical.Language, source []byte) ([]byte, lexical
 			}
 		}
 	}
-	return code, regions
+	return code
 }
 
 // isDocstring reports whether the text before a string makes it the first statement of a block.
@@ -65,6 +64,24 @@ func tokens(code []byte) iter.Seq[[]byte] {
 	}
 }
 
+// wordOffsets yields where a word, which is not empty, stands whole in text.
+func wordOffsets(text, word []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for end := 0; ; {
+			i := bytes.Index(text[end:], word)
+			if i < 0 {
+				return
+			}
+			start := end + i
+			end = start + len(word)
+			isWhole := (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end]))
+			if isWhole && !yield(start) {
+				return
+			}
+		}
+	}
+}
+
 // A line is a line of a function that holds code.
 type line struct {
 	offset int    // from the function's first line
@@ -75,7 +92,7 @@ type line struct {
 
 // codeLines returns the lines of source that hold code.
 func codeLines(language *lexical.Language, source []byte) []line {
-	code, _ := withoutComments(language, source)
+	code := withoutComments(language, source)
 	var lines []line
 	at, offset := 0, 0
 	for row := range bytes.Lines(code) {

@@ -51,6 +51,7 @@ func trace(timeline *history.Timeline, file *File, lineage []history.Revision, l
 		name := f.Name[strings.LastIndexAny(f.Name, ".: ")+1:]
 		tracers = append(tracers, &tracer{l, language, name, source, l.lines})
 	}
+	newer := file.Text
 	for _, revision := range slices.Backward(lineage[max(0, len(lineage)-maxRevisions):]) {
 		if len(tracers) == 0 {
 			break
@@ -59,16 +60,21 @@ func trace(timeline *history.Timeline, file *File, lineage []history.Revision, l
 		if err != nil {
 			return err
 		}
-		tracers = slices.DeleteFunc(tracers, func(t *tracer) bool { return !t.follow(text, revision.Commit, timeline.Tip()) })
+		tracers = slices.DeleteFunc(tracers, func(t *tracer) bool { return !t.follow(text, newer, revision.Commit, timeline.Tip()) })
+		newer = text
 	}
 	return nil
 }
 
 // follow finds the function in the next older revision, if it is there.
-func (t *tracer) follow(text []byte, commit, tip int) bool {
+func (t *tracer) follow(text, newer []byte, commit, tip int) bool {
 	if !bytes.Contains(text, t.source) {
-		source, lines := t.locate(text)
+		source, lines := t.locate(text, t.current)
 		if source == nil {
+			return false
+		}
+		// A new method is not the namesake that it was copied from, which lives on.
+		if _, heir := t.locate(newer, lines); kinship(lines, heir) > kinship(lines, t.current) && !startsAlike(heir, t.current) {
 			return false
 		}
 		// What is not committed yet is no edit that history can show.
@@ -83,34 +89,26 @@ func (t *tracer) follow(text []byte, commit, tip int) bool {
 
 func sameCode(a, b line) bool { return a.key == b.key }
 
-// locate returns the block that opens with the function's name and is most like it.
-func (t *tracer) locate(text []byte) (source []byte, lines []line) {
-	header := t.current[0]
-	if i := slices.IndexFunc(t.current, func(l line) bool { return slices.Contains(l.tokens, t.name) }); i >= 0 {
-		header = t.current[i]
-	}
+// startsAlike reports whether one version is the other, perhaps cut short.
+func startsAlike(a, b []line) bool {
+	n := min(len(a), len(b))
+	return slices.EqualFunc(a[:n], b[:n], sameCode)
+}
+
+// locate returns the block that opens with the function's name and is most like a version of it.
+func (t *tracer) locate(text []byte, version []line) (source []byte, lines []line) {
 	anchor := []byte(t.name)
-	if !slices.Contains(header.tokens, t.name) {
-		anchor = []byte(header.text)
+	if !slices.Contains(tokensOf(version), t.name) {
+		anchor = []byte(version[0].text)
 	}
 	best := minKinship
-	for at := 0; at < len(text); {
-		i := bytes.Index(text[at:], anchor)
-		if i < 0 {
-			break
-		}
-		start, end := at+i, at+i+len(anchor)
-		at = end
-		if start > 0 && isWordByte(text[start-1]) || end < len(text) && isWordByte(text[end]) {
-			continue
-		}
-		at = lineEnd(text, end)
+	for start := range wordOffsets(text, anchor) {
 		block := blockAt(t.language, text[lineStart(text, start):], 3*len(t.source))
 		if len(block) < len(t.source)/5 {
 			continue
 		}
 		found := codeLines(t.language, block)
-		if share := kinship(found, t.current); share > best {
+		if share := kinship(found, version); share > best {
 			best, source, lines = share, block, found
 		}
 	}
