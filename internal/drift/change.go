@@ -94,8 +94,15 @@ func (c *catalog) isDistinctive(written string) bool {
 	return (strings.ContainsAny(inner, "_- ") || camelCase) && !c.names[strings.ToLower(written)]
 }
 
-// index returns the words to search for, and the names that each may be.
-func (c *Change) index(live *catalog) (words []string, names [][]*name) {
+// A spelling is one way to write a word, and the names that it may be.
+type spelling struct {
+	names []*name
+	// afterEscape marks one that starts with the letter of a \n or a \t, in a string.
+	afterEscape bool
+}
+
+// index returns the words to search for, and what each is.
+func (c *Change) index(live *catalog) (words []string, spellings []spelling) {
 	byWord, tables := map[string][]*name{}, map[string]*name{}
 	// A table sorts before its columns.
 	for _, gone := range slices.SortedFunc(slices.Values(c.Gone), func(a, b Gone) int { return strings.Compare(a.Identifier, b.Identifier) }) {
@@ -114,9 +121,16 @@ func (c *Change) index(live *catalog) (words []string, names [][]*name) {
 			byWord[word] = append(byWord[word], n)
 		}
 	}
-	words = slices.Sorted(maps.Keys(byWord))
-	for _, word := range words {
-		names = append(names, byWord[word])
+	for _, word := range slices.Sorted(maps.Keys(byWord)) {
+		add := func(written string, afterEscape bool) {
+			words, spellings = append(words, written), append(spellings, spelling{byWord[word], afterEscape})
+		}
+		add(word, false)
+		add("n"+word, true)
+		add("t"+word, true)
+		if strings.Contains(word, "_") { // as Markdown formatters write it
+			add(strings.ReplaceAll(word, "_", `\_`), false)
+		}
 	}
-	return words, names
+	return words, spellings
 }

@@ -37,16 +37,16 @@ var Rules = []finding.Rule{goneTable, goneColumn, goneModule}
 
 type sweep struct {
 	*Change
-	live    *catalog
-	names   [][]*name // by word
-	matcher *tokens.Matcher
+	live      *catalog
+	spellings []spelling
+	matcher   *tokens.Matcher
 }
 
 // Detector returns the detector of DS-01 to DS-03.
 func Detector(c *Change) check.Detector {
 	s := &sweep{Change: c, live: newCatalog(c.Tables)}
 	var words []string
-	words, s.names = c.index(s.live)
+	words, s.spellings = c.index(s.live)
 	s.matcher = tokens.New(words, tokens.Options{FoldCase: true})
 	return check.Detector{Rules: Rules, Reads: s.reads, Scan: s.scan}
 }
@@ -68,6 +68,11 @@ func isSnapshot(f *check.File) bool {
 func (s *sweep) scan(f *check.File) {
 	var src *source
 	s.matcher.Each(f.Text, func(word, start, end int) {
+		if s.spellings[word].afterEscape {
+			if start++; start < 2 || f.Text[start-2] != '\\' {
+				return
+			}
+		}
 		if src == nil {
 			src = newSource(&f.Doc, isSnapshot(f))
 		}
@@ -77,7 +82,7 @@ func (s *sweep) scan(f *check.File) {
 		h := &hit{sweep: s, source: src, site: src.siteAt(start), start: start, end: end}
 		var best *name
 		level := finding.Level(0)
-		for _, n := range s.names[word] {
+		for _, n := range s.spellings[word].names {
 			if l := h.levelAs(n); l > level && f.Runs(n.rule()) {
 				best, level = n, l
 			}

@@ -25,8 +25,12 @@ var (
 	// foreignSyntax is what PostgreSQL would not take.
 	foreignSyntax = regexp.MustCompile(`\{\w+: ?[A-Z]\w*[(}]|(?i:\bprewhere\b|\barray join\b|\bengine ?=|\bauto_?increment\b|` +
 		`\bon duplicate key\b|\binsert or (replace|ignore)\b|\bselect top \d|\b(uniqexact|countif|sumif|argmax|todatetime|multiif)\()`)
-	removalWording = regexp.MustCompile(`(?i)\b(dropped|renamed|formerly|previously|used to|no longer exists?|` +
-		`(was|were|been) (removed|replaced|deleted|moved))\b`)
+	removalWords = english.Set("dropped renamed formerly previously")
+	// passiveRemovals count only after one of pastAuxiliaries.
+	passiveRemovals = english.Set("removed replaced deleted moved")
+	pastAuxiliaries = english.Set("was were been")
+	beWords         = english.Set("is are be being been was were not also only mainly")
+	conditionWords  = english.Set("if when whenever unless whether")
 )
 
 // heuristic returns the reason why a hit names what is gone on purpose, or "".
@@ -42,11 +46,31 @@ func (h *hit) heuristic() claim.Heuristic {
 	case h.setting == inSQL && h.isForeign():
 		return otherDatabase
 	case h.setting == inProse:
-		if start, end := claim.SentenceAround(h.Text, h.start, h.end); removalWording.Match(h.Text[start:end]) {
+		if start, end := claim.SentenceAround(h.Text, h.start, h.end); tellsOfARemoval(string(h.Text[start:end])) {
 			return tellsOfRemoval
 		}
 	}
 	return ""
+}
+
+// tellsOfARemoval is false for what may happen to a row, as in "if it was
+// deleted", and for a purpose, as in "is used to".
+func tellsOfARemoval(sentence string) bool {
+	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;(|", r) }) {
+		previous, words := "", namesIn([]byte(clause))
+		for i, word := range words {
+			if conditionWords[word] {
+				break
+			}
+			if removalWords[word] || passiveRemovals[word] && pastAuxiliaries[previous] ||
+				previous == "longer" && strings.HasPrefix(word, "exist") ||
+				previous == "used" && word == "to" && i >= 2 && !beWords[words[i-2]] {
+				return true
+			}
+			previous = word
+		}
+	}
+	return false
 }
 
 func fileHeuristic(name string, isProse bool) claim.Heuristic {

@@ -18,7 +18,7 @@ type hit struct {
 	start, end int
 }
 
-func (h *hit) written() string { return string(h.Text[h.start:h.end]) }
+func (h *hit) written() string { return strings.ReplaceAll(string(h.Text[h.start:h.end]), `\_`, "_") }
 
 // levelAs says how surely the hit means one name; 0 is not at all.
 func (h *hit) levelAs(n *name) finding.Level {
@@ -87,11 +87,31 @@ func (h *hit) asColumnInSQL(n *name) finding.Level {
 		}
 		tables = aliased
 	} else if h.use.Labels[n.column] {
-		return levelIf(slices.ContainsFunc(tables, h.is(n)), finding.Note)
+		return min(h.amongTables(n, tables), finding.Note)
 	}
 	if len(h.use.Tables) == 0 {
 		return h.asFragment(n)
 	}
+	return h.amongTables(n, tables)
+}
+
+// A columnUse is all that the level of a column among tables depends on.
+type columnUse struct {
+	statement *sqltext.Statement
+	name      *name
+	qualifier string
+}
+
+// amongTables judges a column by the tables that it may belong to, once for each statement.
+func (h *hit) amongTables(n *name, tables []*sqltext.Table) finding.Level {
+	key := columnUse{h.use.Statement, n, h.use.Qualifier()}
+	if _, known := h.levels[key]; !known {
+		h.levels[key] = h.levelAmong(n, tables)
+	}
+	return h.levels[key]
+}
+
+func (h *hit) levelAmong(n *name, tables []*sqltext.Table) finding.Level {
 	level := levelIf(slices.ContainsFunc(tables, h.is(n)), finding.Error)
 	for _, t := range tables {
 		columns := h.live.columns[[2]string{t.Schema, t.Name}]
@@ -211,8 +231,13 @@ func (h *hit) isInPath() bool {
 	joins := func(mark, beyond int) bool {
 		return beyond >= 0 && beyond < len(h.Text) && (h.Text[mark] == '/' || h.Text[mark] == '-') && isNameByte(h.Text[beyond])
 	}
-	return joins(h.start-1, h.start-2) || joins(h.end, h.end+1)
+	if before := h.Text[max(0, h.start-maxURL):h.start]; h.setting != inSQL && bytes.Contains(before[bytes.LastIndexAny(before, " \t\n\"'`)>")+1:], []byte("://")) {
+		return true
+	}
+	return joins(h.start-1, h.start-2) || joins(h.end, h.end+1) || bytes.HasPrefix(h.Text[h.end:], []byte(`\_`))
 }
+
+const maxURL = 256
 
 func (h *hit) asModule() finding.Level {
 	before := h.Text[max(0, h.start-len(h.ModuleDir)-2):h.start]

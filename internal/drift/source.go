@@ -7,6 +7,7 @@ import (
 
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/contracts"
+	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/lexical"
 	"github.com/preflight/preflight/internal/sqltext"
 )
@@ -24,7 +25,10 @@ type source struct {
 	lower    []byte
 	mentions map[string]bool
 	foreign  map[*sqltext.Statement]bool
-	ofFile   *claim.Heuristic
+	levels   map[columnUse]finding.Level
+	// block is the last that siteInParagraph found, for the hits of one cell of its grid.
+	block  struct{ cell, from, to int }
+	ofFile *claim.Heuristic
 }
 
 func newSource(doc *claim.Doc, isSnapshot bool) *source {
@@ -32,6 +36,7 @@ func newSource(doc *claim.Doc, isSnapshot bool) *source {
 		Doc: doc, isProse: claim.IsProse(doc.Path), isSnapshot: isSnapshot, language: lexical.OfFile(doc.Path),
 		regions: map[int]lexical.Regions{}, scripts: map[int]*sqltext.Script{}, mentions: map[string]bool{},
 		foreign: map[*sqltext.Statement]bool{}, artifacts: map[int]string{}, openings: map[int]int{},
+		levels: map[columnUse]finding.Level{},
 	}
 	if path.Base(doc.Path) == contracts.FileName {
 		for _, artifact := range contracts.Artifacts(doc.Text) {
@@ -159,8 +164,11 @@ var statementOpeners = []string{"SELECT ", "SELECT\n", "SELECT\r", "INSERT ", "U
 // indented block.
 func (s *source) siteInParagraph(from, to, start int) (site, bool) {
 	// Windows on a fixed grid let many hits on one long line share the work.
-	from, to = max(from, (start/maxParagraph-1)*maxParagraph), min(to, (start/maxParagraph+2)*maxParagraph)
-	from, to = blockAround(s.Text, from, to, start)
+	if b, cell := &s.block, start/maxParagraph; b.cell != cell || start < b.from || start >= b.to || b.from < from || b.to > to {
+		b.cell = cell
+		b.from, b.to = blockAround(s.Text, max(from, (cell-1)*maxParagraph), min(to, (cell+2)*maxParagraph), start)
+	}
+	from, to = s.block.from, s.block.to
 	opening, known := s.openings[from]
 	if !known {
 		opening = to

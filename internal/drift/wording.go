@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
@@ -16,9 +18,11 @@ const maxName = 64
 
 func isNameByte(b byte) bool { return english.IsAlnum(b) || b == '_' }
 
+func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
 // namesIn returns the words of a text in lower case, with snake_case kept whole.
 func namesIn(text []byte) []string {
-	return strings.FieldsFunc(strings.ToLower(string(text)), func(r rune) bool { return r < 0x80 && !isNameByte(byte(r)) })
+	return strings.FieldsFunc(strings.ToLower(string(text)), func(r rune) bool { return !isNameRune(r) })
 }
 
 const nameQuotes = "\"`\\"
@@ -36,10 +40,17 @@ func qualifierBefore(text []byte, at int) (qualifier string, start int) {
 	}
 	rest = bytes.TrimRight(rest, nameQuotes)
 	start = len(rest)
-	for start > 0 && (isNameByte(rest[start-1]) || rest[start-1] >= 0x80) {
-		start--
+	for start > 0 {
+		r, size := utf8.DecodeLastRune(rest[:start])
+		if !isNameRune(r) && (r != '\\' || !bytes.HasPrefix(rest[start:], []byte("_"))) {
+			break
+		}
+		start -= size
 	}
-	return strings.ToLower(string(rest[start:])), floor + start
+	if start > 0 && start < len(rest) && rest[start-1] == '\\' && (rest[start] == 'n' || rest[start] == 't') {
+		start++
+	}
+	return strings.ToLower(strings.ReplaceAll(string(rest[start:]), `\`, "")), floor + start
 }
 
 // memberAfter returns the name that a dot or :: joins to the one that ends at an offset.
@@ -51,7 +62,7 @@ func memberAfter(text []byte, at int) string {
 			return ""
 		}
 	}
-	rest = bytes.TrimLeft(rest, nameQuotes)
+	rest = bytes.ReplaceAll(bytes.TrimLeft(rest, nameQuotes), []byte(`\_`), []byte("_"))
 	end := 0
 	for end < len(rest) && isNameByte(rest[end]) {
 		end++
@@ -108,9 +119,10 @@ func (h *hit) besideTable(n *name) finding.Level {
 	sentence := bytes.ToLower(h.Text[start:end])
 	isTable := bytes.Contains(sentence, []byte("`"+n.table)) || bytes.Contains(sentence, []byte(n.table+"`")) ||
 		bytes.Contains(sentence, []byte(n.table+"(")) || strings.Contains(n.table, "_") || slices.Contains(words, "table")
-	isCode := h.marked || strings.Contains(n.column, "_")
+	isCode := h.marked || strings.Contains(n.column, "_") || bytes.HasSuffix(bytes.ToLower(h.Text[start:h.start]), []byte(n.table+"("))
 	switch before, after := h.neighbours(); {
-	case (before == "column" || after == "column") && (isTable || isCode), isTable && isCode && english.AnyIn(words, columnWords):
+	case (before == "column" || after == "column") && (isTable || isCode || strings.Contains(strings.Join(words, " "), n.column+" column of "+n.table)),
+		isTable && isCode && english.AnyIn(words, columnWords):
 		return finding.Error
 	case isTable && isCode:
 		return finding.Warning

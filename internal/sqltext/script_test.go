@@ -20,7 +20,7 @@ func TestTables(t *testing.T) {
 		`WITH c AS (SELECT 1 FROM x) SELECT * FROM c`:                    ".x (c)",
 		`SELECT extract(year FROM d), a IS DISTINCT FROM b FROM ONLY x`:  ".x",
 		`INSERT INTO x (a) VALUES (1) ON CONFLICT (a) DO UPDATE SET a=1`: ".x",
-		`SELECT * FROM unnest(a), x FOR UPDATE`:                          "",
+		`SELECT * FROM unnest(a), x FOR UPDATE`:                          ".x",
 		`ALTER TABLE IF EXISTS x ADD b int REFERENCES y (id)`:            ".x .y",
 		`CREATE INDEX i ON x (a)`:                                        ".x",
 		`SELECT 'from no' FROM x -- FROM no`:                             ".x",

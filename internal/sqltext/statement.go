@@ -41,6 +41,8 @@ func (s *Statement) at(i int) token {
 var (
 	// fromFunctions take FROM before a column.
 	fromFunctions = english.Set("extract substring trim overlay position")
+	// afterFrom end a list of tables.
+	afterFrom = english.Set("select where group order having window limit offset returning set union intersect except for conflict values into with")
 	// notTables come between a keyword and its table.
 	notTables = english.Set("only if not exists lateral table ignore")
 )
@@ -54,10 +56,17 @@ func readStatement(text []byte, tokens []token) *Statement {
 	var calls []string // the word before each open bracket
 	var target *Table  // of the INSERT or UPDATE
 	setDepth := -1
+	inFrom := map[int]bool{} // by depth: whether a comma there comes before a table
 	for i, t := range tokens {
+		if t.kind == word && afterFrom[t.text] {
+			inFrom[len(calls)] = false
+		}
 		switch previous := s.at(i - 1); {
 		case t.is("("):
 			calls = append(calls, previous.text)
+			inFrom[len(calls)] = false
+		case t.is(",") && inFrom[len(calls)] && (previous.is(")") || s.at(i-2).is(")") || s.at(i-2).is("as") || s.at(i-2).is(".")):
+			s.readTables(i+1, closers, true) // after a subquery or a join's condition
 		case t.is(")") && len(calls) > 0:
 			calls = calls[:len(calls)-1]
 			s.readAlias(i+1, nil)
@@ -73,8 +82,9 @@ func readStatement(text []byte, tokens []token) *Statement {
 		case t.is("update") && (previous.is("for") || previous.is("do") || previous.is("on") || previous.is("key")):
 		case t.is("into"), t.is("update"), t.is("copy"):
 			target = s.readTables(i+1, closers, false)
-		case t.is("from"), t.is("truncate"), t.is("using") && !s.at(i+1).is("(") && tokens[0].is("delete"):
+		case t.is("from"), t.is("truncate"), t.is("using") && !s.at(i+1).is("(") && (tokens[0].is("delete") || tokens[0].is("merge")):
 			s.readTables(i+1, closers, true)
+			inFrom[len(calls)] = t.is("from")
 		case t.is("join"), t.is("references"), t.is("table"), t.is("on") && s.indexesOrGrants(i):
 			s.readTables(i+1, closers, false)
 		case t.isName() && target != nil && setDepth == len(calls) && s.at(i+1).is("=") && (previous.is("set") || previous.is(",")):
