@@ -24,6 +24,7 @@ type Doc struct {
 	outlining      bool // outliner has been given Text
 	record         *bool
 	recordHeadings map[*markup.Heading]bool
+	fragments      map[string]bool // that its links name, as letters and digits
 }
 
 // Reset turns to another file, and reuses the memory of the last one's outline.
@@ -39,6 +40,24 @@ func (d *Doc) Outline() *markup.Outline { return d.outlineUpTo(len(d.Text)) }
 // no further than it must.
 func (d *Doc) Above(offset int) iter.Seq[*markup.Heading] {
 	return d.outlineUpTo(offset).Above(offset)
+}
+
+// InLinkedHeading reports whether an offset is in a heading that the doc links to.
+func (d *Doc) InLinkedHeading(offset int) bool {
+	start, end := LineAround(d.Text, offset)
+	if byteAt(d.Text, start) != '#' {
+		return false
+	}
+	squash := func(text []byte) string { return strings.Join(english.Words(string(text)), "") }
+	if d.fragments == nil {
+		d.fragments = map[string]bool{}
+		d.Outline().Inlines(d.Text, func(in markup.Inline) {
+			if in.Kind != markup.CodeSpan && d.Text[in.Start] == '#' {
+				d.fragments[squash(d.Text[in.Start:in.End])] = true
+			}
+		})
+	}
+	return d.fragments[squash(d.Text[start:end])]
 }
 
 func (d *Doc) outlineUpTo(offset int) *markup.Outline {

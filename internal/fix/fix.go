@@ -52,9 +52,12 @@ func rewrite(raw []byte, findings []finding.Finding) (Edit, error) {
 		return edit, errChanged
 	}
 	slices.SortStableFunc(findings, func(a, b finding.Finding) int { return a.Fix.Start - b.Fix.Start })
-	done := 0
+	// Offsets are converted from the last fix on, not from the top, to stay linear.
+	done, last, rawLast := 0, 0, 0
+	rawOffset := func(offset int) int { return rawLast + text.RawOffset(raw[rawLast:], encoding, offset-last) }
 	for _, f := range findings {
-		start, end := text.RawOffset(raw, encoding, f.Fix.Start), text.RawOffset(raw, encoding, f.Fix.End)
+		start, end := rawOffset(f.Fix.Start), rawOffset(f.Fix.End)
+		last, rawLast = f.Fix.Start, start
 		if start < done {
 			continue // another rule has rewritten this text
 		}

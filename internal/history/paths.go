@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"index/suffixarray"
 	"path"
 	"strings"
 
@@ -128,28 +129,48 @@ func (t *Timeline) FilesAt(commit int) []Revision {
 
 // ReadAt returns what a file of the tip held at a commit, or nil.
 func (t *Timeline) ReadAt(name string, commit int) ([]byte, error) {
+	old, err := t.textAt(name, commit)
+	return old.content, err
+}
+
+// An oldText is the content of a revision.
+type oldText struct {
+	content  []byte
+	searches int
+	index    *suffixarray.Index
+}
+
+// plainSearches is about how many searches of a text cost as much as to index it.
+const plainSearches = 200
+
+func (t *Timeline) textAt(name string, commit int) (*oldText, error) {
 	lineage := t.Lineage(name)
 	i := At(lineage, commit)
 	if i < 0 {
-		return nil, nil
+		return &oldText{}, nil
 	}
 	// Questions come doc by doc, so one doc's revisions are kept.
 	if t.recentName != name {
-		t.recentName, t.recent = name, map[string][]byte{}
+		t.recentName, t.recent = name, map[string]*oldText{}
 	}
-	content, known := t.recent[lineage[i].Blob]
-	if known {
-		return content, nil
+	if old := t.recent[lineage[i].Blob]; old != nil {
+		return old, nil
 	}
 	content, err := t.Read(lineage[i])
-	t.recent[lineage[i].Blob] = content
-	return content, err
+	t.recent[lineage[i].Blob] = &oldText{content: content}
+	return t.recent[lineage[i].Blob], err
 }
 
 // Contained reports whether a file of the tip held some text at a commit.
 func (t *Timeline) Contained(name string, commit int, text string) (bool, error) {
-	content, err := t.ReadAt(name, commit)
-	return bytes.Contains(content, []byte(text)), err
+	old, err := t.textAt(name, commit)
+	if old.searches++; old.searches <= plainSearches {
+		return bytes.Contains(old.content, []byte(text)), err
+	}
+	if old.index == nil {
+		old.index = suffixarray.New(old.content)
+	}
+	return len(old.index.Lookup([]byte(text), 1)) > 0, err
 }
 
 // Introduced returns the commit since which a file has held some text.

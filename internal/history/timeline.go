@@ -33,7 +33,7 @@ type Timeline struct {
 	renames     map[int]map[string]string // by commit
 	byName      map[string][]string       // paths, by their last segment
 	recentName  string
-	recent      map[string][]byte // revisions of recentName, by blob
+	recent      map[string]*oldText // revisions of recentName, by blob
 }
 
 type commit struct {

@@ -36,7 +36,7 @@ const (
 
 var inlineOpeners = func() *prefilter.Set {
 	var patterns []prefilter.Pattern
-	for _, opener := range []string{"`", "](", "]: ", "<!--", "{/*", ` href="`, ` src="`} {
+	for _, opener := range []string{"`", "](", "]: ", "<!--", "{/*", " href=", " src="} {
 		patterns = append(patterns, prefilter.Literal(opener))
 	}
 	return prefilter.New(patterns)
@@ -49,6 +49,14 @@ const maxInline = 1024
 // is in a fence or a comment.
 func (o *Outline) Inlines(text []byte, visit func(Inline)) {
 	done, fences := 0, o.Fences
+	// An opener that nothing closes is text. Once one is met, no later one is closed either.
+	var unclosed [srcAttribute + 1]bool
+	skipComment := func(opener, at int, closer string) {
+		if !unclosed[opener] {
+			i := bytes.Index(text[at:], []byte(closer))
+			done, unclosed[opener] = at+max(i, 0), i < 0
+		}
+	}
 	inlineOpeners.Each(text, func(opener, at int) {
 		for len(fences) > 0 && fences[0].End <= at {
 			fences = fences[1:]
@@ -66,24 +74,18 @@ func (o *Outline) Inlines(text []byte, visit func(Inline)) {
 		case definition:
 			found = definedTarget(text, at)
 		case htmlComment:
-			done = after(text, at, "-->")
+			skipComment(opener, at, "-->")
 		case mdxComment:
-			done = after(text, at, "*/}")
+			skipComment(opener, at, "*/}")
 		case hrefAttribute, srcAttribute:
-			start := bytes.IndexByte(rest, '"') + 1
-			found = Inline{Attribute, at + start, at + start + bytes.IndexByte(rest[start:], '"')}
+			if start := bytes.IndexByte(rest, '=') + 2; start < len(rest) && (rest[start-1] == '"' || rest[start-1] == '\'') {
+				found = Inline{Attribute, at + start, at + start + bytes.IndexByte(rest[start:], rest[start-1])}
+			}
 		}
 		if found.End > found.Start {
 			visit(found)
 		}
 	})
-}
-
-func after(text []byte, at int, closer string) int {
-	if i := bytes.Index(text[at:], []byte(closer)); i >= 0 {
-		return at + i + len(closer)
-	}
-	return len(text)
 }
 
 // codeSpan reads the span that opens rest, which is at an offset, and says where it ends.
@@ -140,7 +142,9 @@ func openingBracket(text []byte, closer int) int {
 	for at, depth := closer-1, 0; at >= max(0, closer-maxInline); at-- {
 		switch text[at] {
 		case ']':
-			depth++
+			if depth++; depth > maxDepth {
+				return -1
+			}
 		case '[':
 			if depth--; depth < 0 {
 				return at
@@ -160,6 +164,9 @@ func definedTarget(text []byte, at int) Inline {
 	target, title, _ := bytes.Cut(bytes.TrimRight(line, " \r"), []byte(" "))
 	if len(title) > 0 && title[0] != '"' || !bytes.ContainsAny(target, "./#") {
 		return Inline{}
+	}
+	if target[0] == '<' && target[len(target)-1] == '>' {
+		return Inline{Link, at + 4, at + 2 + len(target)}
 	}
 	return Inline{Link, at + 3, at + 3 + len(target)}
 }

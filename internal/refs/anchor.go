@@ -17,7 +17,6 @@ import (
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/markup"
-	"github.com/preflight/preflight/internal/spell"
 	"github.com/preflight/preflight/internal/text"
 	"github.com/preflight/preflight/internal/tree"
 )
@@ -137,14 +136,10 @@ func (p *page) checkFragment(l link) bool {
 		Message: fmt.Sprintf("links to #%s, but %s has no such heading", fragment, l.resolved),
 	}}
 	// A site's plugins add anchors, and a fragment of a page is joined to others.
-	if p.isRecord || len(known.slugs) == 0 || p.index().inSite(l.resolved, markup.FrontMatterEnd(p.Text) > 0) {
+	if p.isRecord || len(known.slugs) == 0 || p.index().inSite(l.resolved, p.hasFrontMatter) {
 		c.Level = finding.Warning
 	}
-	if len(known.slugs) <= maxSuggested {
-		if near, ok := spell.Suggest(fragment, slices.Sorted(maps.Values(known.slugs))); ok {
-			c.Evidence = []string{"the nearest is #" + near}
-		}
-	}
+	c.Evidence = p.nearest("#", fragment, maps.Values(known.slugs))
 	var h claim.Heuristic
 	if p.isExample {
 		h = exampleFile
@@ -154,6 +149,3 @@ func (p *page) checkFragment(l link) bool {
 	p.add(l.Start, l.End, c, h)
 	return true
 }
-
-// maxSuggested bounds the headings that a misspelling is compared with.
-const maxSuggested = 1000

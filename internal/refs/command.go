@@ -3,6 +3,7 @@ package refs
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -12,7 +13,6 @@ import (
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/finding"
-	"github.com/preflight/preflight/internal/spell"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -133,9 +133,21 @@ func targetOffset(part string, c command) int {
 func (p *page) isOurDirectory(name string) bool {
 	tail := strings.TrimLeft(path.Clean("/"+name), "/")
 	first, _, _ := strings.Cut(tail, "/")
-	cloned := bytes.Contains(p.Text, []byte("/"+first+".git")) || bytes.Contains(p.Text, []byte("git clone")) && bytes.Contains(p.Text, []byte("/"+first))
-	return tail == "" || cloned && p.names[strings.ToLower(first)] || len(p.index().endingIn(tail, false)) > 0
+	return tail == "" || p.names[strings.ToLower(first)] && p.clones(first) || len(p.index().endingIn(tail, false)) > 0
 }
+
+func (p *page) clones(project string) bool {
+	if p.cloned == nil {
+		p.cloned = map[string]bool{}
+	}
+	if _, known := p.cloned[project]; !known {
+		has := func(text string) bool { return bytes.Contains(p.Text, []byte(text)) }
+		p.cloned[project] = has("/"+project+".git") || has("git clone") && has("/"+project)
+	}
+	return p.cloned[project]
+}
+
+func isQuiet(arg string) bool { return arg == "-s" || arg == "--silent" }
 
 func parseCommand(words []string) (command, bool) {
 	if len(words) < 2 {
@@ -145,7 +157,7 @@ func parseCommand(words []string) (command, bool) {
 	switch c.program {
 	case "make":
 		args = slices.DeleteFunc(slices.Clone(args), func(arg string) bool {
-			return strings.Contains(arg, "=") || strings.HasPrefix(arg, "-j") || arg == "-s"
+			return strings.Contains(arg, "=") || strings.HasPrefix(arg, "-j") || isQuiet(arg) || strings.Trim(arg, "0123456789") == ""
 		})
 		if slices.ContainsFunc(args, func(arg string) bool { return arg == "-f" || arg == "-C" }) {
 			return c, false
@@ -156,7 +168,7 @@ func parseCommand(words []string) (command, bool) {
 		c.runner = scriptRunner
 		// Without "run", only a name with a colon cannot be a command of the program itself.
 		if args[0] == "run" || args[0] == "run-script" {
-			args = args[1:]
+			args = slices.DeleteFunc(slices.Clone(args[1:]), isQuiet)
 		} else if c.program == "npm" || !strings.Contains(args[0], ":") {
 			return c, false
 		}
@@ -182,7 +194,7 @@ func (p *page) judgeCommand(c command) {
 	}
 	home := all.nearest(c.runner, p.dir)
 	// A doc that shows the definition speaks of the reader's project.
-	if home == nil && !isForAgents(p.Path) || bytes.Contains(p.Text, []byte(`"`+c.target+`":`)) || bytes.Contains(p.Text, []byte("\n"+c.target+":")) ||
+	if home == nil && !isForAgents(p.Path) || p.shows(c.target) ||
 		c.runner == makeRunner && p.tree.Kind(path.Join(p.dir, c.target)) != tree.Missing {
 		return
 	}
@@ -194,14 +206,25 @@ func (p *page) judgeCommand(c command) {
 		}
 	} else {
 		candidate.Message = fmt.Sprintf("runs %s, which %s does not define", c.target, home.path)
-		if near, ok := spell.Suggest(c.target, home.sortedNames()); ok {
-			candidate.Evidence = []string{"the nearest is " + near}
-		}
+		candidate.Evidence = p.nearest("", c.target, maps.Keys(home.names))
 		if isGuide(p.Path) && !home.isOpen && p.speaksFor(home) {
 			candidate.Level = finding.Error
 		}
 	}
 	p.add(c.start, c.end, candidate, p.commandHeuristic(c))
+}
+
+var definition = regexp.MustCompile(`"([\w:./-]+)":|\n([\w:./-]+):`)
+
+// shows reports whether the doc has a name as a key of JSON, or as a rule of make.
+func (p *page) shows(name string) bool {
+	if p.shown == nil {
+		p.shown = map[string]bool{}
+		for _, match := range definition.FindAllSubmatch(p.Text, -1) {
+			p.shown[string(match[1])+strings.TrimRight(string(match[2]), ":")] = true
+		}
+	}
+	return p.shown[name]
 }
 
 var shippedDirectories = english.Set("skills plugins agents commands assets prompts")

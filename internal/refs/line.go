@@ -28,20 +28,22 @@ func (p *page) checkLine(start, end int, file, number string) bool {
 	} else {
 		c.Message = fmt.Sprintf("points at line %d of %s, which now holds other text", n, file)
 	}
-	doc, reference := p.Path, string(p.Text[start-1:min(len(p.Text), end+1)])
+	doc, source, reference := p.Path, p.source, string(p.Text[start-1:min(len(p.Text), end+1)])
 	c.Prove = func(c *check.Candidate, timeline *history.Timeline) error {
 		written, ok, err := timeline.Introduced(doc, reference)
 		if !ok {
 			return err
 		}
-		content, err := timeline.ReadAt(file, written)
-		then := trimmedLines(content)
+		then, err := source.linesAt(timeline, file, written)
 		if err != nil || n > len(then) || then[n-1] == "" {
 			return err
 		}
+		if n <= len(lines) && lines[n-1] == then[n-1] {
+			return nil
+		}
 		now := slices.Index(lines, then[n-1])
 		// A line that was edited where it stands is still the line that is meant.
-		if n <= len(lines) && (lines[n-1] == then[n-1] || now < 0 && n > 1 && lines[n-2] == then[n-2] && len(lines) == len(then)) {
+		if n <= len(lines) && now < 0 && n > 1 && lines[n-2] == then[n-2] && len(lines) == len(then) {
 			return nil
 		}
 		c.Level, c.Evidence = finding.Warning, []string{fmt.Sprintf("in %s that line was %.80q", timeline.Abbreviate(written), then[n-1])}

@@ -97,7 +97,7 @@ func isPlaceholder(written string) bool {
 func (p *page) checkMissing(l link) bool {
 	first, _, _ := strings.Cut(l.resolved, "/")
 	lineStart, _ := claim.LineAround(p.Text, l.Start)
-	inSite := p.index().inSite(p.Path, markup.FrontMatterEnd(p.Text) > 0)
+	inSite := p.index().inSite(p.Path, p.hasFrontMatter)
 	switch {
 	case forgePages[first] && p.tree.Kind(first) == tree.Missing && (l.fromRoot || strings.HasPrefix(l.written, "../")),
 		markup.InIndentedCode(p.Text, lineStart) && !inSite:

@@ -4,7 +4,9 @@ package refs
 
 import (
 	"context"
+	"iter"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/glob"
 	"github.com/preflight/preflight/internal/markup"
+	"github.com/preflight/preflight/internal/spell"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -80,10 +83,17 @@ type page struct {
 	*check.File
 	dir string
 	// isExample marks a doc that is a sample, a template or someone else's.
-	isExample bool
-	isRecord  bool
+	isExample      bool
+	isRecord       bool
+	hasFrontMatter bool
 	// fine remembers, by their text, the references that are fine.
 	fine map[string]bool
+	// shown holds the names that the doc itself defines, once they are asked for.
+	shown map[string]bool
+	// cloned remembers whether the doc clones the project, by the project's name.
+	cloned map[string]bool
+	// suggestions counts the misspellings that were looked into.
+	suggestions int
 }
 
 var (
@@ -107,6 +117,7 @@ func isExample(name string) bool {
 
 func (c *checker) scan(f *check.File) {
 	p := &page{checker: c, File: f, dir: path.Dir(f.Path), isExample: isExample(f.Path), isRecord: f.IsRecord(), fine: map[string]bool{}}
+	p.hasFrontMatter = markup.FrontMatterEnd(f.Text) > 0
 	isMarkdown := markdown[strings.ToLower(path.Ext(f.Path))]
 	links, commands, names := f.Runs(deadPath.ID), f.Runs(deadCommand.ID), f.Runs(deadName.ID) && f.Notes
 	f.Outline().Inlines(f.Text, func(in markup.Inline) {
@@ -172,4 +183,18 @@ func (p *page) add(start, end int, c *check.Candidate, h claim.Heuristic) {
 		c.Heuristic = h
 	}
 	p.Add(start, end, c)
+}
+
+// maxSuggestions bounds the findings of one doc that get a hint, since each is
+// compared with every choice.
+const maxSuggestions = 100
+
+// nearest returns as evidence the choice that a word may be a slip for, after a mark.
+func (p *page) nearest(mark, word string, choices iter.Seq[string]) []string {
+	if p.suggestions++; p.suggestions <= maxSuggestions {
+		if near, ok := spell.Suggest(word, slices.Collect(choices)); ok {
+			return []string{"the nearest is " + mark + near}
+		}
+	}
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/history"
 	"github.com/preflight/preflight/internal/tokens"
 	"github.com/preflight/preflight/internal/tree"
 	"github.com/preflight/preflight/scanner"
@@ -20,6 +21,8 @@ import (
 type source struct {
 	tree  *tree.Tree
 	lines sync.Map // path → func() []string
+	// oldLines is by blob. Only proofs use it, one at a time.
+	oldLines map[string][]string
 
 	mu     sync.Mutex
 	wanted map[string]bool
@@ -27,7 +30,7 @@ type source struct {
 }
 
 func newSource(ctx context.Context, t *tree.Tree) *source {
-	s := &source{tree: t, wanted: map[string]bool{}}
+	s := &source{tree: t, oldLines: map[string][]string{}, wanted: map[string]bool{}}
 	s.found = sync.OnceValues(func() (map[string]bool, error) { return s.search(ctx) })
 	return s
 }
@@ -88,4 +91,21 @@ func (s *source) linesOf(name string) []string {
 		return nil
 	}))
 	return load.(func() []string)()
+}
+
+// linesAt is linesOf at a commit.
+func (s *source) linesAt(timeline *history.Timeline, name string, commit int) ([]string, error) {
+	lineage := timeline.Lineage(name)
+	i := history.At(lineage, commit)
+	if i < 0 {
+		return nil, nil
+	}
+	if s.oldLines[lineage[i].Blob] == nil {
+		content, err := timeline.Read(lineage[i])
+		if err != nil {
+			return nil, err
+		}
+		s.oldLines[lineage[i].Blob] = trimmedLines(content)
+	}
+	return s.oldLines[lineage[i].Blob], nil
 }

@@ -2,7 +2,6 @@ package refs
 
 import (
 	"encoding/json"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -144,5 +143,3 @@ func (t *targets) nearest(r runner, dir string) *targetFile {
 	}
 	return best
 }
-
-func (f *targetFile) sortedNames() []string { return slices.Sorted(maps.Keys(f.names)) }

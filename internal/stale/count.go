@@ -89,7 +89,7 @@ func (c *counter) judge(f *check.File, counts []claim.Count) {
 		if !slices.ContainsFunc(cc.candidates, func(c *facts.Collection) bool { return count.Holds(c.Size()) }) {
 			candidate.Level = cc.level()
 		}
-		if cc.Bound == claim.Exact && cc.Value > 1 && mayFix(f.Text, count.Start, h) {
+		if cc.Bound == claim.Exact && cc.Value > 1 && mayFix(&f.Doc, count.Start, h) {
 			cc.fix = &finding.Fix{Start: count.Start, End: count.NumberEnd, Text: string(f.Text[count.Start:count.NumberEnd])}
 		}
 		if cc.fix != nil && (f.Proves || candidate.Level == finding.Error) {

@@ -13,12 +13,16 @@ import (
 
 // mayFix is false for whatever may be about the past, even with the heuristics
 // off. Of the weak keywords, only "now ships" speaks of the present.
-func mayFix(text []byte, at int, h claim.Heuristic) bool {
+// To change a heading would also break the doc's links to it.
+func mayFix(doc *claim.Doc, at int, h claim.Heuristic) bool {
+	if doc.InLinkedHeading(at) {
+		return false
+	}
 	if !h.IsWeak() {
 		return h == ""
 	}
-	start, _ := claim.SentenceAround(text, at, at)
-	return bytes.Contains(bytes.ToLower(text[start:at]), []byte("now ships"))
+	start, _ := claim.SentenceAround(doc.Text, at, at)
+	return bytes.Contains(bytes.ToLower(doc.Text[start:at]), []byte("now ships"))
 }
 
 // fixTo returns the fix that gives a size. One member would need a singular, and has none.

@@ -2,6 +2,7 @@ package stale
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/preflight/preflight/internal/check"
@@ -20,10 +21,22 @@ var listLength = finding.Rule{
 
 // Lists returns the detector of PF-08.
 func Lists() check.Detector {
-	return check.Detector{Rules: []finding.Rule{listLength}, Reads: claim.IsProse, Scan: scanLists}
+	t := &tracer{extract: trueLeadIns}
+	return check.Detector{Rules: []finding.Rule{listLength}, Reads: claim.IsProse, Scan: func(f *check.File) { scanLists(f, t) }}
 }
 
-func scanLists(f *check.File) {
+// trueLeadIns extracts, by their numbers, the lead-ins of an old revision that count their lists rightly.
+func trueLeadIns(doc *claim.Doc) sayings {
+	said := sayings{}
+	for _, list := range doc.Lists() {
+		if list.Items == list.Value {
+			said.add(strconv.Itoa(list.Value), sentenceOf(doc.Text, list.Start, list.End))
+		}
+	}
+	return said
+}
+
+func scanLists(f *check.File, t *tracer) {
 	for _, list := range f.Lists() {
 		if list.Items == list.Value {
 			f.Explain(list.Start, "the list below has", plain.Plural(list.Items, "item"), "as it says")
@@ -41,14 +54,14 @@ func scanLists(f *check.File) {
 			c.Heuristic = heuristic(f, h)
 		}
 		if c.Heuristic == "" {
-			c.Prove = listProver(f.Path, list, string(f.Text[list.Start:list.End]), sentenceOf(f.Text, list.Start, list.End))
+			c.Prove = listProver(t, f.Path, c.Claimed, string(f.Text[list.Start:list.End]), sentenceOf(f.Text, list.Start, list.End))
 		}
 		f.Add(list.Start, list.End, c)
 	}
 }
 
 // listProver looks at the list as it was when its lead-in was written.
-func listProver(doc string, list claim.List, phrase, sentence string) func(*check.Candidate, *history.Timeline) error {
+func listProver(t *tracer, doc, figure, phrase, sentence string) func(*check.Candidate, *history.Timeline) error {
 	return func(c *check.Candidate, timeline *history.Timeline) error {
 		for _, text := range []string{sentence, phrase} {
 			written, ok, err := timeline.Introduced(doc, text)
@@ -58,16 +71,15 @@ func listProver(doc string, list claim.List, phrase, sentence string) func(*chec
 			if !ok {
 				continue
 			}
-			content, err := timeline.ReadAt(doc, written)
+			trail := t.follow(timeline, doc, saying{}, nil)
+			old, err := trail.sayingsOf(history.At(trail.revisions, written))
 			if err != nil {
 				return err
 			}
-			then := claim.Doc{Path: doc, Text: content}
-			for _, old := range then.Lists() {
-				if old.Items == list.Value && old.Value == list.Value && likeness(wordsOf(sentenceOf(content, old.Start, old.End)), wordsOf(sentence)) >= 0.6 {
-					c.Level, c.Evidence = finding.Warning, []string{"true when written, in " + timeline.Abbreviate(written)}
-					return nil
-				}
+			isAlike := func(other string) bool { return t.likeness(other, sentence) >= 0.6 }
+			if then := old[figure]; then != nil && (then.set[sentence] || slices.ContainsFunc(then.first, isAlike)) {
+				c.Level, c.Evidence = finding.Warning, []string{"true when written, in " + timeline.Abbreviate(written)}
+				return nil
 			}
 		}
 		return nil

@@ -95,7 +95,7 @@ func (v *versioner) propose(f *check.File, vc *versionClaim, present sayings) {
 	h := f.PastHeuristic(vc.Start, vc.End)
 	candidate := &check.Candidate{Heuristic: heuristic(f, h)}
 	vc.describe(candidate, vc.likeliest())
-	if mayFix(f.Text, vc.Start, h) && (provable || level == finding.Error) {
+	if mayFix(&f.Doc, vc.Start, h) && (provable || level == finding.Error) {
 		vc.fix = &finding.Fix{Start: vc.Start, End: vc.End, Digest: f.Digest()}
 	}
 	if candidate.Level = level; level == finding.Error && !vc.isContested() {
