@@ -26,7 +26,7 @@ func (d drift) onlyReflows() bool {
 func (d drift) onlyRebinds() bool {
 	old, wasBound := valueOf(tokensOf(d.removed()))
 	changed, isBound := valueOf(tokensOf(d.added()))
-	return wasBound && isBound && slices.Equal(old, changed)
+	return wasBound && isBound && len(d.removed()) == len(d.added()) && slices.Equal(old, changed)
 }
 
 // valueOf returns what a statement returns or assigns to plain names.

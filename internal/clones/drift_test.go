@@ -109,6 +109,7 @@ func TestDrifted(t *testing.T) {
 		}, ""},
 		{"a comment", edit("> limit {", "> limit { // inclusive"), ""},
 		{"a line break", edit("append(records, ", "append(records,\n\t\t\t"), ""},
+		{"a value gets a name", edit("records := make", "var records = make"), ""},
 		{"a new parameter", edit("limit int", "limit, spare int", "> limit", "> limit+spare"), ""},
 		{"a copy is adapted", []change{
 			{"Add", map[string]string{"boards.go": original, "pixels.go": original}},
