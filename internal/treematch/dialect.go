@@ -12,7 +12,9 @@ type dialect struct {
 	// quoted names the nodes in which text between the children is content.
 	quoted []string
 	// listed names the nodes whose statements count as one child, as they do in ast-grep.
-	listed       []string
+	listed []string
+	// lineEnds names the tokens that a line end can stand for.
+	lineEnds     []string
 	declarations func(text []byte) [][2]int
 }
 
@@ -39,7 +41,7 @@ var dialects = map[string]dialect{
 		settings: []setting{{"", "\n"}, {"", " pass\n"}, {"", ": pass\n"}, {"", "\ndef f(): pass\n"}, {"try: pass\n", "\n"}, {"try: pass\n", " pass\n"}},
 		quoted:   []string{"string_content", "format_specifier"},
 	},
-	"ruby": {settings: []setting{{"", "\n"}, {"", "\nend\n"}, {"begin\n", "\nend\n"}, {"{", "}\n"}}},
+	"ruby": {settings: []setting{{"", "\n"}, {"", "\nend\n"}, {"begin\n", "\nend\n"}, {"{", "}\n"}}, lineEnds: []string{";"}},
 	"rust": {
 		settings: []setting{{"", "\n"}, {"", ";"}, {"", " {}"}, {"type T = ", ";"}, {"match x {", "\n}"}, {"struct S {", "\n}"}},
 		quoted:   []string{"string_literal", "raw_string_literal"},
@@ -54,5 +56,5 @@ var dialects = map[string]dialect{
 		// At the top level, f(x) would be a type.
 		settings: []setting{{"void f() {\n", "\n}"}, {"void f() {\n", ";\n}"}, {"", "\n"}, {"void f() {\n", " {}\n}"}},
 	},
-	"bash": {settings: []setting{{"", "\n"}}, quoted: []string{"string"}},
+	"bash": {settings: []setting{{"", "\n"}}, quoted: []string{"string"}, lineEnds: []string{";"}},
 }

@@ -26,17 +26,20 @@ const (
 	comment
 	quoted
 	listed
+	lineEnd
 )
 
 // traitsOf describes each of a grammar's symbols, to spare a cgo call for each node.
 func traitsOf(grammar *sitter.Language, d dialect) []trait {
 	traits := make([]trait, grammar.SymbolCount())
 	for i := range traits {
-		if grammar.SymbolType(sitter.Symbol(i)) != sitter.SymbolTypeRegular {
-			continue
+		if grammar.SymbolType(sitter.Symbol(i)) == sitter.SymbolTypeRegular {
+			traits[i] = named
 		}
-		traits[i] = named
 		switch name := grammar.SymbolName(sitter.Symbol(i)); {
+		case slices.Contains(d.lineEnds, name):
+			traits[i] |= lineEnd
+		case traits[i] != named:
 		case strings.HasSuffix(name, "comment"):
 			traits[i] |= comment
 		case slices.Contains(d.quoted, name):
@@ -94,7 +97,7 @@ func (v *view) children(n *node) []node {
 	n.unread = nil
 	for more := v.cursor.GoToFirstChild(); more; more = v.cursor.GoToNextSibling() {
 		child := v.read(v.cursor.CurrentNode())
-		if child.start < child.end && (child.is(named) || len(bytes.TrimSpace(v.textOf(&child))) > 0) {
+		if child.start < child.end && !child.is(lineEnd) && (child.is(named) || len(bytes.TrimSpace(v.textOf(&child))) > 0) {
 			n.children = append(n.children, child)
 		}
 	}
