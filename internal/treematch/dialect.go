@@ -19,8 +19,11 @@ type dialect struct {
 }
 
 var script = dialect{
-	settings: []setting{{"", ""}, {"", " {}"}, {"class C {", "\n}"}, {"({", "\n})"}, {"switch (x) {", "\n}"}, {"try {} ", ""}, {"", "\nclass C {}"}},
-	quoted:   []string{"template_string"},
+	settings: []setting{
+		{"", ""}, {"", " {}"}, {"(", "\n)"}, {"try {} ", ""},
+		{"class C {", "\n}"}, {"({", "\n})"}, {"switch (x) {", "\n}"}, {"", "\nclass C {}"},
+	},
+	quoted: []string{"template_string"},
 }
 
 var dialects = map[string]dialect{

@@ -38,6 +38,7 @@ var patternCases = []struct{ language, pattern, marked string }{
 	{"typescript", "import $X from '$M'", "«import a from 'b';»\nimport 'c';"},
 	{"typescript", "import { $$$ } from $M", "«import { a, b } from 'c'»\nimport d from 'e'"},
 	{"go", "$S = append($S, $$$)", "func f() { «a.b = append(a.b, 1)»; a = append(b, 1) }\n"},
+	{"typescript", "switch ($X) { $$$ }", "«switch (a) { case 1: b }»\nif (a) { b }"},
 	{"typescript", "class $C { $$$ }", "«class A { b() {} c = 1 }»\ninterface B {}"},
 	{"tsx", "<Button $$$ />", "f(«<Button a={1} b />», <Link a />)"},
 	{"tsx", "useState<$T>($V)", "«useState<A>(1)»; useState(1)"},

@@ -45,6 +45,10 @@ func CompileQuery(grammar *sitter.Language, source string) (*Matcher, error) {
 		if !slices.Contains(predicateKinds, p.name) {
 			return nil, &Error{p.offset, fmt.Sprintf("unknown predicate #%s; use #%s", p.name, strings.Join(predicateKinds, ", #"))}
 		}
+		// Tree-sitter crashes on a group that holds nothing else.
+		if p.leads {
+			return nil, &Error{p.offset, fmt.Sprintf("#%s has no node before it; put it after the pattern that it tests", p.name)}
+		}
 		masked[p.offset+len(p.name)] = '!'
 	}
 	asWritten, err := sitter.NewQuery(masked, grammar)

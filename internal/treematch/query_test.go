@@ -48,6 +48,7 @@ func TestBadQueriesGiveTheirPosition(t *testing.T) {
 	}{
 		{"", "no pattern", 0},
 		{"(nothing)", `no node type "nothing"`, 1},
+		{`((#eq? a ""))`, "no node before", 2},
 		{"(number", "S-expression", 7},
 		{`((number) @n (#is? @n "a"))`, "unknown predicate #is?", 14},
 		{`((number) @n (#eq? @n))`, "takes a capture", 14},

@@ -13,14 +13,20 @@ var queryToken = regexp.MustCompile(`(?s);[^\n]*|"(?:\\.|[^"\\])*"|\((?:\s|;[^\n
 type predicateName struct {
 	offset int
 	name   string
+	leads  bool // it stands where a node must
 }
 
 func predicateNames(query string) []predicateName {
 	var names []predicateName
+	previous := "("
 	for _, at := range queryToken.FindAllStringIndex(query, -1) {
-		if word := query[at[0]:at[1]]; opensPredicate(word) {
+		word := query[at[0]:at[1]]
+		if opensPredicate(word) {
 			start := strings.LastIndexAny(word, "( \t\r\n\f") + 1
-			names = append(names, predicateName{at[0] + start, word[start+1:]})
+			names = append(names, predicateName{at[0] + start, word[start+1:], strings.Contains("([:", previous)})
+		}
+		if word[0] != ';' {
+			previous = word
 		}
 	}
 	return names

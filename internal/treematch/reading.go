@@ -3,6 +3,7 @@
 package treematch
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,7 +20,7 @@ var (
 // A reading is what a pattern means in one setting.
 type reading struct {
 	goal    goal
-	repairs int    // syntax errors that are only a variable where the grammar has no name
+	repairs int    // statement ends that the parser supplied, and variables that it passed over
 	fault   *Error // nil if goal can be used
 }
 
@@ -110,7 +111,10 @@ func (r *reader) checkSyntax(raw *sitter.Node) {
 	case raw.IsMissing():
 		r.fail(n.start, fmt.Sprintf("the pattern is not valid code: %q is missing", raw.Type()))
 	case raw.IsError() && onlyVariables(string(r.textOf(&n))):
-		r.repairs++
+		// A run often stands where no name can, as in the body of a switch.
+		if !bytes.HasPrefix(r.textOf(&n), []byte("$$$")) {
+			r.repairs++
+		}
 	case raw.IsError():
 		r.fail(n.start, "the pattern is not valid code; write a whole expression, statement or declaration")
 	case raw.HasError():
