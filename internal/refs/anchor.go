@@ -119,16 +119,12 @@ func (a *anchors) has(fragment string) bool {
 
 // checkFragment judges the #part of a link to a file, and reports whether it proposed anything.
 func (p *page) checkFragment(l link) bool {
-	if match := lineFragment.FindStringSubmatch(l.fragment); match != nil {
-		return p.checkLine(l.Start, l.End, l.resolved, match[1])
-	}
 	fragment, err := url.PathUnescape(l.fragment)
 	if err != nil || !markdown[strings.ToLower(path.Ext(l.resolved))] || strings.ContainsAny(fragment, "{}<>$/=:!") {
 		return false
 	}
 	known := p.anchors.of(l.resolved)
-	lineStart, _ := claim.LineAround(p.Text, l.Start)
-	if known.has(fragment) || markup.InIndentedCode(p.Text, lineStart) {
+	if known.has(fragment) {
 		return false
 	}
 	c := &check.Candidate{Finding: finding.Finding{

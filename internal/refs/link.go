@@ -61,19 +61,29 @@ func (p *page) parseLink(in markup.Inline) (link, bool) {
 }
 
 func (p *page) checkLink(in markup.Inline) {
-	if p.fine[string(p.Text[in.Start:in.End])] {
+	if p.fineLinks[string(p.Text[in.Start:in.End])] {
 		return
 	}
 	l, ok := p.parseLink(in)
 	if ok && l.resolved != "." {
 		switch kind := p.tree.Kind(l.resolved); {
+		case (kind == tree.Missing || l.fragment != "") && p.inIndentedCode(l) && (kind != tree.Missing || !p.index().inSite(p.Path, p.hasFrontMatter)):
+			return
+		case kind == tree.File && lineFragment.MatchString(l.fragment):
+			p.checkLine(l.Start, l.End, l.resolved, lineFragment.FindStringSubmatch(l.fragment)[1])
+			return
 		case kind == tree.Missing && p.checkMissing(l), kind == tree.File && l.fragment != "" && p.checkFragment(l):
 			return
 		case kind != tree.Missing:
 			p.Explain(in.Start, "the link leads to", l.resolved)
 		}
 	}
-	p.fine[string(p.Text[in.Start:in.End])] = !p.Explaining()
+	p.fineLinks[string(p.Text[in.Start:in.End])] = !p.Explaining()
+}
+
+func (p *page) inIndentedCode(l link) bool {
+	lineStart, _ := claim.LineAround(p.Text, l.Start)
+	return markup.InIndentedCode(p.Text, lineStart)
 }
 
 var (
@@ -96,11 +106,9 @@ func isPlaceholder(written string) bool {
 // checkMissing judges a link to a path that is not there, and reports whether it proposed anything.
 func (p *page) checkMissing(l link) bool {
 	first, _, _ := strings.Cut(l.resolved, "/")
-	lineStart, _ := claim.LineAround(p.Text, l.Start)
 	inSite := p.index().inSite(p.Path, p.hasFrontMatter)
 	switch {
-	case forgePages[first] && p.tree.Kind(first) == tree.Missing && (l.fromRoot || strings.HasPrefix(l.written, "../")),
-		markup.InIndentedCode(p.Text, lineStart) && !inSite:
+	case forgePages[first] && p.tree.Kind(first) == tree.Missing && (l.fromRoot || strings.HasPrefix(l.written, "../")):
 		return false
 	case p.tree.Ignored(l.resolved, false) || p.tree.Ignored(l.resolved, true):
 		p.Explain(l.Start, l.resolved, "is ignored by git, so it is taken for generated")

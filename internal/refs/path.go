@@ -42,7 +42,7 @@ func asPath(span []byte) (name, line string, ok bool) {
 
 // checkPath reports whether a code span has the shape of a path.
 func (p *page) checkPath(start, end int) bool {
-	if p.fine[string(p.Text[start:end])] {
+	if p.finePaths[string(p.Text[start:end])] {
 		return true
 	}
 	written, line, ok := asPath(p.Text[start:end])
@@ -54,7 +54,7 @@ func (p *page) checkPath(start, end int) bool {
 		if kind := p.tree.Kind(place); kind != tree.Missing && !strings.HasPrefix(place, "..") {
 			if kind != tree.File || line == "" || !p.checkLine(start, end, place, line) {
 				p.Explain(start, place, "exists")
-				p.fine[string(p.Text[start:end])] = !p.Explaining()
+				p.finePaths[string(p.Text[start:end])] = !p.Explaining() && line == ""
 			}
 			return true
 		}
@@ -63,7 +63,7 @@ func (p *page) checkPath(start, end int) bool {
 	if len(places) == 0 || tail == "" || isSample(tail+"/x") && !strings.Contains(tail, "/") || len(p.index().endingIn(tail, false)) > 0 ||
 		slices.ContainsFunc(places, func(place string) bool { return p.tree.Ignored(place, path.Ext(place) == "") }) {
 		p.Explain(start, written, "is the end of a path that exists, or is ignored by git")
-		p.fine[string(p.Text[start:end])] = !p.Explaining()
+		p.finePaths[string(p.Text[start:end])] = !p.Explaining()
 		return true
 	}
 	p.proposePath(start, written, tail, places)

@@ -86,8 +86,8 @@ type page struct {
 	isExample      bool
 	isRecord       bool
 	hasFrontMatter bool
-	// fine remembers, by their text, the references that are fine.
-	fine map[string]bool
+	// These remember, by their text, the references that are fine wherever they stand.
+	fineLinks, finePaths map[string]bool
 	// shown holds the names that the doc itself defines, once they are asked for.
 	shown map[string]bool
 	// cloned remembers whether the doc clones the project, by the project's name.
@@ -116,7 +116,8 @@ func isExample(name string) bool {
 }
 
 func (c *checker) scan(f *check.File) {
-	p := &page{checker: c, File: f, dir: path.Dir(f.Path), isExample: isExample(f.Path), isRecord: f.IsRecord(), fine: map[string]bool{}}
+	p := &page{checker: c, File: f, dir: path.Dir(f.Path), isExample: isExample(f.Path), isRecord: f.IsRecord()}
+	p.fineLinks, p.finePaths = map[string]bool{}, map[string]bool{}
 	p.hasFrontMatter = markup.FrontMatterEnd(f.Text) > 0
 	isMarkdown := markdown[strings.ToLower(path.Ext(f.Path))]
 	links, commands, names := f.Runs(deadPath.ID), f.Runs(deadCommand.ID), f.Runs(deadName.ID) && f.Notes

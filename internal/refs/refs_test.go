@@ -31,6 +31,8 @@ var cases = [][3]string{
 	{"README.md", "![a](docs/img/gone.png \"title\")", "error PF-05"},
 	{"README.md", `<img src="docs/img/gone.png">`, "error PF-05"},
 	{"README.md", "[a]: docs/gone.md", "error PF-05"},
+	{"docs/b.md", "[`more.mk`](more.mk)", "error PF-05 ../more.mk"},
+	{"README.md", "Text:\n\n    [a](gone.md)\n\nSee [a](gone.md).", "error PF-05"},
 	{"README.md", "[a]: <docs/gone.md>", "error PF-05"},
 	{"README.md", "<a href='docs/gone.md'>a</a>", "error PF-05"},
 	{"README.md", "A comment opens with <!-- or {/* here.\n\n[a](docs/gone.md)", "error PF-05"},
