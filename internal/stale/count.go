@@ -54,7 +54,8 @@ type countClaim struct {
 	tied     bool
 	isSample bool
 	// fix holds the number as it is written, if it may be rewritten.
-	fix *finding.Fix
+	fix        *finding.Fix
+	hasArticle bool
 }
 
 func (c *counter) judge(f *check.File, counts []claim.Count) {
@@ -90,6 +91,7 @@ func (c *counter) judge(f *check.File, counts []claim.Count) {
 			candidate.Level = cc.level()
 		}
 		if cc.Bound == claim.Exact && cc.Value > 1 && mayFix(&f.Doc, count.Start, h) {
+			cc.hasArticle = followsArticle(f.Text, count.Start)
 			cc.fix = &finding.Fix{Start: count.Start, End: count.NumberEnd, Text: string(f.Text[count.Start:count.NumberEnd])}
 		}
 		if cc.fix != nil && (f.Proves || candidate.Level == finding.Error) {

@@ -2,6 +2,7 @@ package stale
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,9 +26,43 @@ func mayFix(doc *claim.Doc, at int, h claim.Heuristic) bool {
 	return bytes.Contains(bytes.ToLower(doc.Text[start:at]), []byte("now ships"))
 }
 
-// fixTo returns the fix that gives a size. One member would need a singular, and has none.
+// isRepeatedInLink reports whether a version stands again on its line, in an
+// address that is no claim. A fix would make the text and the link disagree.
+func isRepeatedInLink(text []byte, version claim.Version, nearby []claim.Version) bool {
+	at, end := claim.LineAround(text, version.Start)
+	for literal := text[version.Start:version.End]; ; at += len(literal) {
+		i := bytes.Index(text[at:end], literal)
+		if i < 0 {
+			return false
+		}
+		word := text[at : at+i]
+		word = word[bytes.LastIndexAny(word, " (\"")+1:]
+		at += i
+		isClaim := func(other claim.Version) bool { return other.Start == at && other.Cue > claim.Mention }
+		if at != version.Start && bytes.Contains(word, []byte("/")) && !slices.ContainsFunc(nearby, isClaim) {
+			return true
+		}
+	}
+}
+
+// followsArticle reports whether "a" or "an" stands right before an offset.
+func followsArticle(text []byte, at int) bool {
+	words := bytes.Fields(bytes.ToLower(bytes.TrimRight(text[max(0, at-8):at], "*_`[")))
+	return len(words) > 0 && slices.Contains([]string{"a", "an"}, string(words[len(words)-1]))
+}
+
+// takesAn reports whether a number is spoken with a vowel first: eight, eleven, eighty.
+func takesAn(n int) bool {
+	for n >= 1000 {
+		n /= 1000
+	}
+	return n == 11 || n == 18 || strconv.Itoa(n)[0] == '8'
+}
+
+// fixTo returns the fix that gives a size. There is none if the words round it
+// would have to change too: to a singular, or from "a" to "an".
 func (c *countClaim) fixTo(size int) *finding.Fix {
-	if c.fix == nil || size < 2 {
+	if c.fix == nil || size < 2 || c.hasArticle && takesAn(size) != takesAn(c.Value) {
 		return nil
 	}
 	fix := *c.fix

@@ -33,12 +33,13 @@ type versionClaim struct {
 	releases   []*facts.Version
 	// fitsAnother is set if it agrees with a less likely fact, as with the newest tag.
 	fitsAnother, isNewestTag bool
+	isInLink                 bool
 	fix                      *finding.Fix
 }
 
 func (v *versioner) judge(f *check.File, versions []claim.Version) {
 	present := sayings{}
-	for _, version := range versions {
+	for i, version := range versions {
 		if version.Cue == claim.Mention && version.Name == "" && !describesProject(f.Path) {
 			continue // most likely the doc's own version
 		}
@@ -46,6 +47,7 @@ func (v *versioner) judge(f *check.File, versions []claim.Version) {
 			continue
 		}
 		if vc := v.weigh(f, version); vc != nil {
+			vc.isInLink = isRepeatedInLink(f.Text, version, versions[max(0, i-maxRowCounts):min(len(versions), i+maxRowCounts)])
 			v.propose(f, vc, present)
 		}
 	}
@@ -95,7 +97,7 @@ func (v *versioner) propose(f *check.File, vc *versionClaim, present sayings) {
 	h := f.PastHeuristic(vc.Start, vc.End)
 	candidate := &check.Candidate{Heuristic: heuristic(f, h)}
 	vc.describe(candidate, vc.likeliest())
-	if mayFix(&f.Doc, vc.Start, h) && (provable || level == finding.Error) {
+	if mayFix(&f.Doc, vc.Start, h) && !vc.isInLink && (provable || level == finding.Error) {
 		vc.fix = &finding.Fix{Start: vc.Start, End: vc.End, Digest: f.Digest()}
 	}
 	if candidate.Level = level; level == finding.Error && !vc.isContested() {
