@@ -89,6 +89,12 @@ func Find(ctx context.Context, w *workspace.Workspace, options Options) (*Delta,
 				gone[id] = goneModule(id, sources.Modules, base, w, baseName)
 			} else {
 				gone[id] = goneName(id, head, fmt.Sprintf("%s had it at %s", sources.Schema.Path, baseName))
+				// Text that has taken up a table's new name may still give a column that went.
+				table, column, _ := strings.Cut(id, "::")
+				renamed := head.Removals[table].NewName + "::" + column
+				if _, went := head.Removals[renamed]; went {
+					gone[renamed] = goneName(renamed, head, "")
+				}
 			}
 		}
 	}
