@@ -3,6 +3,8 @@ package drift_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -55,6 +57,8 @@ var cases = [][3]string{
 	{"a.yaml", "- column: \"orders.coupon_id\"", "error public.orders::coupon_id"},
 	{"a.yaml", "name: x\nquery: |\n  SELECT vin\n  FROM vehicles\nother: y", "error public.vehicles::vin"},
 	{"a.json", `{"sql": "SELECT vin\nFROM \"vehicles\""}`, "error public.vehicles::vin"},
+	{"a.md", "-- reads vehicles.vin", "error public.vehicles::vin"},
+	{"a.txt", "/* reads vehicles.vin */", "error public.vehicles::vin"},
 	{"a.md", "the vin column of vehicles", "error public.vehicles::vin"},
 	{"a.md", "It is “vehicles.vin”.", "error public.vehicles::vin"},
 	{"a.md", `It reads orders.coupon\_id.`, "error public.orders::coupon_id"},
@@ -103,19 +107,9 @@ var cases = [][3]string{
 	{"a.sql", "SELECT vin FROM vehicles WHERE id = {id:UUID}", "heuristic:other-database"},
 }
 
-func TestLevels(t *testing.T) {
-	repo := gittest.New(t)
-	pathOf := func(i int, ending string) string {
-		if name := cases[i][0]; strings.HasPrefix(name, "db/") {
-			return name
-		}
-		return fmt.Sprintf("%s/%d/%s", ending, i, cases[i][0])
-	}
-	for i, c := range cases {
-		repo.Write(pathOf(i, "lf"), c[1])
-		repo.Write(pathOf(i, "crlf"), strings.ReplaceAll(c[1], "\n", "\r\n"))
-	}
-	w, err := workspace.Open(t.Context(), workspace.Options{Root: repo.Dir})
+func sweep(t *testing.T, root string) *check.Outcome {
+	t.Helper()
+	w, err := workspace.Open(t.Context(), workspace.Options{Root: root})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,6 +123,22 @@ func TestLevels(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return outcome
+}
+
+func TestLevels(t *testing.T) {
+	repo := gittest.New(t)
+	pathOf := func(i int, ending string) string {
+		if name := cases[i][0]; strings.HasPrefix(name, "db/") {
+			return name
+		}
+		return fmt.Sprintf("%s/%d/%s", ending, i, cases[i][0])
+	}
+	for i, c := range cases {
+		repo.Write(pathOf(i, "lf"), c[1])
+		repo.Write(pathOf(i, "crlf"), strings.ReplaceAll(c[1], "\n", "\r\n"))
+	}
+	outcome := sweep(t, repo.Dir)
 	said := map[string]string{}
 	for _, s := range outcome.Suppressed {
 		said[s.Path] = s.By
@@ -144,5 +154,22 @@ func TestLevels(t *testing.T) {
 		if lf, crlf := said[pathOf(i, "lf")], said[pathOf(i, "crlf")]; lf != c[2] || crlf != c[2] {
 			t.Errorf("%s %q: got %q, and %q with CRLF; want %q", c[0], c[1], lf, crlf, c[2])
 		}
+	}
+}
+
+func TestAnyTextIsSweptAlikeEachTime(t *testing.T) {
+	pieces := append(strings.Fields(`vin vehicles carts coupon\_id billing modules/ . :: " ' """ ( ) , ; select FROM join with as
+		-- /* */ // # \ \n { } ${ %( - | : é “ https:// table column`), "`", "```", "```sql", " ", " ", " ", " ", "\n", "\n", "\r\n")
+	random, repo := rand.New(rand.NewPCG(1, 2)), gittest.New(t)
+	for i := range 600 {
+		var content strings.Builder
+		for range random.IntN(60) {
+			content.WriteString(pieces[random.IntN(len(pieces))] + " "[random.IntN(2):])
+		}
+		repo.Write(fmt.Sprint(i, []string{".md", ".txt", ".sql", ".py", ".yaml", ".ts"}[i%6]), content.String())
+	}
+	first, second := sweep(t, repo.Dir).Findings, sweep(t, repo.Dir).Findings
+	if len(first) == 0 || !reflect.DeepEqual(first, second) {
+		t.Errorf("got %d findings, then %d; want some, and the same", len(first), len(second))
 	}
 }

@@ -80,7 +80,13 @@ func (s *source) siteAt(start int) site {
 		found.marked = found.marked || found.setting == inConfig
 		return found
 	}
-	return s.siteInProse(0, len(s.Text), start)
+	found := s.siteInProse(0, len(s.Text), start)
+	if found.setting == inProse && !found.marked {
+		if statement, plausible := s.siteInParagraph(0, len(s.Text), start); plausible {
+			return statement
+		}
+	}
+	return found
 }
 
 // siteInCode reads a hit in text[from:to], a file or a fence.
@@ -227,10 +233,6 @@ func (s *source) siteInProse(from, to, start int) site {
 	if inSpan {
 		if use, ok := s.script(lineStart+open+1, [2]int{lineStart + open + 1, start + closer}).UseAt(start); ok && use.Plausible {
 			return site{setting: inSQL, use: use}
-		}
-	} else if s.isProse && from == 0 {
-		if found, plausible := s.siteInParagraph(from, to, start); plausible {
-			return found
 		}
 	}
 	return site{setting: inProse, marked: inSpan || bytes.HasSuffix(before, []byte("<code>")) || bytes.HasSuffix(before, []byte("{@code "))}
