@@ -139,8 +139,8 @@ func pairOf(units []unit, m match) Pair {
 		}
 	}
 	return Pair{
-		A:          Site{Path: a.file.Path, Function: a.Function}.at(shownA),
-		B:          Site{Path: b.file.Path, Function: b.Function}.at(shownB),
+		A:          a.file.site(a.Function, shownA),
+		B:          b.file.site(b.Function, shownB),
 		Similarity: m.similarity,
 	}
 }

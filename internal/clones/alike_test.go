@@ -103,6 +103,15 @@ func TestNestedFunctionsMakeOnePair(t *testing.T) {
 	}
 }
 
+func TestLinesAreRightWhenTheNameIsNotOnTheFirst(t *testing.T) {
+	text := "@Override\n" + named("f")
+	functions := []Function{{"f", 0, len(text) - 1, 2}}
+	got := describe(Alike([]File{{"a.java", []byte(text), functions}, {"b.java", []byte(text), functions}}))
+	if want := []string{"a.java:5 b.java:5"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestPlantedCopiesAreFoundInAnyOrderAndLineEnding(t *testing.T) {
 	for seed := range uint64(20) {
 		random := rand.New(rand.NewPCG(seed, 1))

@@ -14,7 +14,7 @@ type File struct {
 type Function struct {
 	Name       string
 	Start, End int // in bytes
-	Line       int // of Start, from 1
+	Line       int // of its name, from 1
 }
 
 // A Site is one copy, and the line in it that best shows the point.

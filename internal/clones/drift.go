@@ -153,12 +153,12 @@ func pairsOf(timeline *history.Timeline, drifts []drift) []Pair {
 	var pairs []Pair
 	reported := map[Site]bool{}
 	for _, d := range drifts {
-		stale := d.stale.at(d.inB)
+		stale := d.stale.file.site(d.stale.Function, d.inB)
 		if reported[stale] {
 			continue
 		}
 		reported[stale] = true
-		pairs = append(pairs, Pair{A: d.edited.at(d.inA), B: stale, Similarity: d.similarity, Edit: &Edit{
+		pairs = append(pairs, Pair{A: d.edited.file.site(d.edited.Function, d.inA), B: stale, Similarity: d.similarity, Edit: &Edit{
 			Commit: timeline.Abbreviate(d.commit), Subject: d.subject, IsFix: isFix(d.subject),
 			Removed: textsOf(d.removed()), Added: textsOf(d.added()),
 		}})

@@ -124,10 +124,9 @@ func lineEnd(text []byte, at int) int {
 	return len(text)
 }
 
-// at returns the site, pointing at one of its function's lines.
-func (s Site) at(l line) Site {
-	s.Line, s.Text = s.Function.Line+l.offset, l.text
-	return s
+// site points at one of a function's lines.
+func (f *File) site(function Function, l line) Site {
+	return Site{f.Path, function, 1 + bytes.Count(f.Text[:function.Start], []byte("\n")) + l.offset, l.text}
 }
 
 // keysOf counts how often each line occurs.

@@ -49,7 +49,10 @@ func trace(timeline *history.Timeline, file *File, lineage []history.Revision, l
 		source := wholeLines(file.Text, f)
 		l.lines, l.born = codeLines(language, source), timeline.Tip()+1
 		name := f.Name[strings.LastIndexAny(f.Name, ".: ")+1:]
-		tracers = append(tracers, &tracer{l, language, name, source, l.lines})
+		// Old revisions are found by the name, so annotations above it are left out.
+		above := min(max(0, f.Line-file.site(f, line{}).Line), l.lines[len(l.lines)-1].offset)
+		source = bytes.SplitAfterN(source, []byte("\n"), above+1)[above]
+		tracers = append(tracers, &tracer{l, language, name, source, codeLines(language, source)})
 	}
 	newer := file.Text
 	for _, revision := range slices.Backward(lineage[max(0, len(lineage)-maxRevisions):]) {
@@ -97,6 +100,9 @@ func startsAlike(a, b []line) bool {
 
 // locate returns the block that opens with the function's name and is most like a version of it.
 func (t *tracer) locate(text []byte, version []line) (source []byte, lines []line) {
+	if len(version) == 0 {
+		return nil, nil
+	}
 	anchor := []byte(t.name)
 	if !slices.Contains(tokensOf(version), t.name) {
 		anchor = []byte(version[0].text)
