@@ -50,6 +50,7 @@ type File struct {
 	// explain is the line that the run was asked about, if it is in this file.
 	explain int
 	remarks []Remark
+	skipped string
 }
 
 // Runs reports whether a rule was chosen for this run.
@@ -90,6 +91,9 @@ func (f *File) Explain(offset int, parts ...string) {
 		f.remarks = append(f.remarks, Remark{span.Column, strings.Join(parts, " ")})
 	}
 }
+
+// Skip reports that a rule could not read the file. The run goes on.
+func (f *File) Skip(reason string) { f.skipped = reason }
 
 // Fail ends the run, since the file could not be checked.
 func (f *File) Fail(err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/preflight/preflight/internal/finding"
@@ -24,6 +25,7 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 		comments   []*Comment
 		notices    []string
 		err        error
+		skipped    string
 	}
 	results := make([]*scanned, len(paths))
 	files := sync.Pool{New: func() any { return new(File) }}
@@ -50,23 +52,24 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 				d.Scan(file)
 			}
 		}
-		if len(file.candidates) == 0 && file.err == nil && !r.AllComments {
+		if len(file.candidates) == 0 && file.err == nil && file.skipped == "" && !r.AllComments {
 			return
 		}
 		if slices.ContainsFunc(file.candidates, func(c *Candidate) bool { return c.Prove != nil }) {
 			prefetch()
 		}
 		comments := findComments(&file.Doc)
-		attachComments(file.candidates, comments)
-		results[pass.Index] = &scanned{file.candidates, comments, file.repeats.notices(pass.Path), file.err}
+		if !r.NoComments {
+			attachComments(file.candidates, comments)
+		}
+		results[pass.Index] = &scanned{file.candidates, comments, file.repeats.notices(pass.Path), file.err, file.skipped}
 	}}
 	scan, err := scanner.Scan(ctx, r.Workspace.Tree, paths, []scanner.Rule{detect}, scanner.Options{Workers: r.Workers, MaxFileSize: r.MaxFileSize})
 	if err != nil {
 		return nil, err
 	}
-	o.noteSkipped(r, paths, scan)
 	var candidates []*Candidate
-	for _, result := range results {
+	for i, result := range results {
 		if result == nil {
 			continue
 		}
@@ -75,7 +78,13 @@ func (o *Outcome) scan(ctx context.Context, r Request) ([]*Candidate, error) {
 		}
 		candidates, o.Comments = append(candidates, result.candidates...), append(o.Comments, result.comments...)
 		o.Notices = append(o.Notices, result.notices...)
+		if result.skipped != "" {
+			scan.Skipped = append(scan.Skipped, scanner.Skipped{Path: paths[i], Reason: result.skipped})
+			scan.Files--
+		}
 	}
+	slices.SortFunc(scan.Skipped, func(a, b scanner.Skipped) int { return strings.Compare(a.Path, b.Path) })
+	o.noteSkipped(r, paths, scan)
 	return candidates, nil
 }
 

@@ -31,6 +31,8 @@ type Options struct {
 		Path string
 		Line int
 	}
+	// NoComments lets no comment suppress anything.
+	NoComments bool
 	// AllComments also looks for ignore comments in files with no candidate.
 	AllComments bool
 	// NewExemptions lets a named exemption file be absent, as it is about to be written.

@@ -31,14 +31,19 @@ func (f *ScanFlags) AddTree(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Where.Ref, "ref", "", "read files and facts from commit `REV`")
 }
 
-// AddScan adds the flags that choose files and rules.
-func (f *ScanFlags) AddScan(flags *pflag.FlagSet) {
+// AddFiles adds the flags that say which files are read, and how.
+func (f *ScanFlags) AddFiles(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.Where.Exclude, "exclude", nil, "leave out paths that match `GLOB` (repeatable)")
-	flags.StringVar(&f.Where.Exemptions, "exemptions", "", "use exemption `FILE` (default .preflight/exemptions.json)")
-	flags.StringSliceVar(&f.How.Rules, "rules", nil, "run only these rules: `ID[=LEVEL],...`")
 	flags.IntVarP(&f.How.Workers, "threads", "j", 0, "read files on `N` threads (default: one for each core)")
 	f.How.MaxFileSize = 64 << 20
 	flags.Var((*byteSize)(&f.How.MaxFileSize), "max-file-size", "refuse text files over `SIZE`")
+}
+
+// AddScan adds the flags that choose files and rules.
+func (f *ScanFlags) AddScan(flags *pflag.FlagSet) {
+	f.AddFiles(flags)
+	flags.StringVar(&f.Where.Exemptions, "exemptions", "", "use exemption `FILE` (default .preflight/exemptions.json)")
+	flags.StringSliceVar(&f.How.Rules, "rules", nil, "run only these rules: `ID[=LEVEL],...`")
 }
 
 // AddEvidence adds the flags that turn off kinds of judgement.

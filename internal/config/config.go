@@ -28,6 +28,7 @@ type Config struct {
 
 	Collections []Collection
 	Versions    []Version
+	Rules       []Rule
 
 	Drift Drift
 }
@@ -63,6 +64,7 @@ func (c *Config) fields() fields {
 		"levels":     c.readLevels,
 		"drift":      into(&c.Drift, readDrift),
 		"collection": into(&c.Collections, namedTables("name", readCollection)),
+		"rule":       into(&c.Rules, namedTables("id", readRule)),
 		"version":    into(&c.Versions, namedTables("name", readVersion)),
 	}
 }

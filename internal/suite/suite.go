@@ -29,10 +29,15 @@ func Rules() []finding.Rule {
 }
 
 // RuleIDs lists the rules that a config or --rules may name.
-func RuleIDs(*workspace.Workspace) []string {
+func RuleIDs(w *workspace.Workspace) []string {
 	var ids []string
 	for _, rule := range Rules() {
 		ids = append(ids, rule.ID)
+	}
+	if w != nil {
+		for _, rule := range w.Config.Rules {
+			ids = append(ids, rule.ID)
+		}
 	}
 	return ids
 }
@@ -55,7 +60,15 @@ func detectors(ctx context.Context, w *workspace.Workspace, options check.Option
 		return nil, fmt.Errorf("%s: include: %w", w.Config.Name, err)
 	}
 	hasHistory := !options.NoHistory && w.History() == finding.FullHistory
-	return []check.Detector{stale.Detector(w.Tree, set, included, hasHistory), refs.Detector(ctx, w.Tree, set.Names, included), stale.Lists()}, nil
+	all := []check.Detector{stale.Detector(w.Tree, set, included, hasHistory), refs.Detector(ctx, w.Tree, set.Names, included), stale.Lists()}
+	for _, rule := range w.Config.Rules {
+		detector, err := configuredDetector(ctx, w.Config.Name, rule)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, detector)
+	}
+	return all, nil
 }
 
 // ListFacts returns the facts that stand for the whole repository.

@@ -1,0 +1,5 @@
+//go:build !cgo
+
+package syntax
+
+const hasParsers = false
