@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -18,20 +17,17 @@ import (
 	"github.com/preflight/preflight/internal/workspace"
 )
 
-// exemptionDays is how long an exemption lasts unless --expires says otherwise.
-const exemptionDays = 90
-
 // otherTool says, by tool, where the findings that it cannot see are accepted.
 var otherTool = map[string]string{
-	"preflight":  "For a DS finding, use `driftsweep exempt add`",
+	"preflight":  "For a DS finding, use `driftsweep exempt add`; for a duplicate, `preflight dupes exempt`",
 	"driftsweep": "For a PF finding, use `preflight exempt add`",
 }
 
 type exemptAdd struct {
 	*exemptCommands
-	tool            string
-	reason, expires string
-	all             bool
+	tool  string
+	terms ExemptionTerms
+	all   bool
 }
 
 func (e *exemptCommands) addCommand(tool string) *cobra.Command {
@@ -42,8 +38,8 @@ func (e *exemptCommands) addCommand(tool string) *cobra.Command {
 		Example: fmt.Sprintf("  %s exempt add README.md:12 --reason \"describes another project\"\n"+
 			"  %[1]s exempt add --all --reason \"found when we adopted %[1]s\"", tool),
 		RunE: func(cmd *cobra.Command, places []string) error {
-			if a.reason = strings.TrimSpace(a.reason); a.reason == "" {
-				return errors.New("an exemption needs --reason; say why the line is right")
+			if err := a.terms.checkReason(); err != nil {
+				return err
 			}
 			if a.all == (len(places) > 0) {
 				return errors.New("give PATH:LINE as a finding shows it, or --all, but not both")
@@ -51,8 +47,7 @@ func (e *exemptCommands) addCommand(tool string) *cobra.Command {
 			return e.flags.In(cmd, nil, func(ctx context.Context, w *workspace.Workspace) error { return a.run(ctx, cmd, w, places) })
 		},
 	}
-	cmd.Flags().StringVar(&a.reason, "reason", "", "`TEXT` that says why the line is right")
-	cmd.Flags().StringVar(&a.expires, "expires", "", "the last `DATE` on which it holds, as YYYY-MM-DD (default: in 90 days)")
+	a.terms.Add(cmd.Flags())
 	cmd.Flags().BoolVar(&a.all, "all", false, "accept every error and warning; when these expire they come back as warnings")
 	return cmd
 }
@@ -64,7 +59,7 @@ func (a *exemptAdd) run(ctx context.Context, cmd *cobra.Command, w *workspace.Wo
 	if err != nil {
 		return err
 	}
-	model, err := a.model(request.Now)
+	model, err := a.terms.Entry(request.Now)
 	if err != nil {
 		return err
 	}
@@ -86,7 +81,7 @@ func (a *exemptAdd) run(ctx context.Context, cmd *cobra.Command, w *workspace.Wo
 	}
 	added := &exempt.List{}
 	for _, f := range findings {
-		model.Path, model.PatternID, model.LineHash = f.Path, f.Rule, f.LineHash
+		model.Path, model.PatternID, model.LineHash, model.Bulk = f.Path, f.Rule, f.LineHash, a.all
 		// --all is for adoption. It must not quietly renew what a person once judged.
 		if old, found := listed.Find(f.Path, f.Rule, f.LineHash); !a.all || !found || old.Bulk {
 			added.Add(model)
@@ -102,21 +97,6 @@ func (a *exemptAdd) run(ctx context.Context, cmd *cobra.Command, w *workspace.Wo
 		return err
 	}
 	return PrintLines(cmd, fmt.Sprintf("wrote %s to %s, until %s", plain.Plural(len(entries), "exemption"), w.ExemptionsName(), model.Expires))
-}
-
-// model returns what all the new entries share.
-func (a *exemptAdd) model(now time.Time) (exempt.Entry, error) {
-	entry := exempt.Entry{Reason: a.reason, Bulk: a.all, AcceptedOn: now.Format(time.DateOnly), Expires: a.expires}
-	if a.expires == "" {
-		entry.Expires = now.AddDate(0, 0, exemptionDays).Format(time.DateOnly)
-	}
-	if _, err := time.Parse(time.DateOnly, entry.Expires); err != nil {
-		return entry, fmt.Errorf("--expires: %q is not a date; write it as YYYY-MM-DD", a.expires)
-	}
-	if entry.Expired(now) {
-		return entry, fmt.Errorf("--expires: %s is in the past; give a date from %s on", a.expires, entry.AcceptedOn)
-	}
-	return entry, nil
 }
 
 func (a *exemptAdd) choose(w *workspace.Workspace, outcome *check.Outcome, places []string) ([]finding.Finding, error) {

@@ -83,3 +83,16 @@ func isBlockMarkup(digits string, c byte, after string) bool {
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// MarkdownBlock returns s in a fence that s cannot close.
+func MarkdownBlock(s string) string {
+	fence := "```"
+	for strings.Contains(s, fence) {
+		fence += fence
+	}
+	lines := strings.Split(strings.TrimRight(s, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = Terminal(line)
+	}
+	return fence + "\n" + strings.Join(lines, "\n") + "\n" + fence
+}

@@ -51,7 +51,7 @@ func rootCommand() *cobra.Command {
 	exempt := cli.ExemptCommand("preflight", suite.Claims, exemptFlags)
 	exemptFlags.AddTree(exempt.PersistentFlags())
 	exemptFlags.AddEvidence(exempt.PersistentFlags())
-	cmd.AddCommand(briefCommand(), explainCommand(), factsCommand(), initCommand(), exempt)
+	cmd.AddCommand(briefCommand(), newDupesCommand(), newMatchCommand(), explainCommand(), factsCommand(), initCommand(), exempt)
 	return cmd
 }
 

@@ -1,0 +1,209 @@
+package dupes
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/preflight/preflight/internal/plain"
+	"github.com/preflight/preflight/internal/syntax"
+	"github.com/preflight/preflight/internal/tokens"
+	"github.com/preflight/preflight/internal/workspace"
+)
+
+// usage knows the definitions that findings cite, and the files that call their names.
+type usage struct {
+	lines   *lineCache
+	cited   map[string]*source
+	callers []*source
+}
+
+// A symbol is a cited place, and the definition that holds it, if one does.
+type symbol struct {
+	place
+	*syntax.Definition
+}
+
+func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope) (*usage, error) {
+	u := &usage{lines: newLineCache(w), cited: map[string]*source{}}
+	var places []string
+	for _, f := range r.Findings() {
+		places = append(places, f.FileA, f.FileB)
+	}
+	for _, written := range places {
+		switch p, _, err := u.lines.at(written); {
+		case err != nil:
+			r.noticef("%v, so its cost is not counted; `preflight dupes verify` drops such findings", err)
+		case syntax.OfFile(p.path).HasOutlines():
+			u.cited[p.path] = nil
+		default:
+			r.noticef("definitions and callers cannot be counted in %s, so its cost is only a floor", p.path)
+		}
+	}
+	outline := func(src *source) (err error) {
+		src.outline, err = syntax.OutlineOf(ctx, syntax.OfFile(src.path), src.text, true)
+		return err
+	}
+	cited, err := readAll(ctx, w, r, slices.Sorted(maps.Keys(u.cited)), outline)
+	if err != nil {
+		return nil, err
+	}
+	families := map[string]bool{}
+	for _, src := range cited {
+		u.cited[src.path], families[syntax.OfFile(src.path).Family()] = src, true
+	}
+	var names []string
+	for _, written := range places {
+		if s := u.symbolAt(written); s.Definition != nil {
+			names = append(names, s.Name)
+		}
+	}
+	paths, err := w.Files(func(name string) bool {
+		language := syntax.OfFile(name)
+		return language != nil && families[language.Family()] && scope.holds(name)
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(names)
+	matcher := tokens.New(slices.Compact(names), tokens.Options{})
+	u.callers, err = readAll(ctx, w, r, paths, func(src *source) error {
+		named := false
+		if matcher.Each(src.text, func(_, _, _ int) { named = true }); !named {
+			src.text = nil
+			return nil
+		}
+		return outline(src)
+	})
+	r.Notices = slices.Compact(r.Notices)
+	return u, err
+}
+
+func (u *usage) symbolAt(written string) symbol {
+	p, _, err := u.lines.at(written)
+	s, src := symbol{place: p}, u.cited[p.path]
+	if err != nil || src == nil {
+		return s
+	}
+	start, n := 0, 0
+	for line := range bytes.Lines(src.text) {
+		if n++; n == p.line {
+			s.Definition = src.outline.Enclosing(start, start+len(line))
+			break
+		}
+		start += len(line)
+	}
+	return s
+}
+
+// costOf also returns what to call the two sides.
+func (u *usage) costOf(f *Finding) (c cost, nameA, nameB string) {
+	a, b := u.symbolAt(f.FileA), u.symbolAt(f.FileB)
+	touched := map[string]bool{a.path: true, b.path: true}
+	c.packages, c.kind = len(slices.Compact([]string{path.Dir(a.path), path.Dir(b.path)})), localRefactor
+	// Two places in one function merge inside it.
+	if a.Definition != b.Definition {
+		for _, s := range []symbol{a, b} {
+			if s.Definition == nil {
+				continue
+			}
+			for _, src := range u.callers {
+				if s.isCalledIn(src) {
+					touched[src.path] = true
+				}
+			}
+			if s.Public {
+				c.public++
+			}
+			c.binding = cmp.Or(c.binding, s.binding())
+		}
+	}
+	switch c.files = len(touched); {
+	case c.binding != "":
+		c.kind = frameworkBound
+	case c.public > 0 && a.Definition != nil && b.Definition != nil && a.shape() != b.shape():
+		c.kind = interfaceMigration
+	case c.public > 0:
+		c.kind = mechanical
+	}
+	return c, a.name(), b.name()
+}
+
+func (s symbol) name() string {
+	if s.Definition == nil {
+		return plain.MarkdownCode(s.place.String())
+	}
+	return plain.MarkdownCode(s.Name) + " in " + plain.MarkdownCode(s.path)
+}
+
+var (
+	nameThenType = regexp.MustCompile(`([(,]\s*)\w+\??`)
+	typeThenName = regexp.MustCompile(`\s\w+\s*([,)])`)
+)
+
+// shape is a definition's parameters less their names, which callers do not depend on.
+func (s symbol) shape() string {
+	shape := strings.ReplaceAll(s.Parameters, ", )", ")")
+	if syntax.OfFile(s.path).Name == "java" {
+		shape = typeThenName.ReplaceAllString(shape, "$1")
+	} else {
+		shape = nameThenType.ReplaceAllString(shape, "${1}_")
+	}
+	return strings.ReplaceAll(shape, " ", "")
+}
+
+// isCalledIn reports whether a file calls this definition, and not another of its name.
+func (s symbol) isCalledIn(src *source) bool {
+	language := syntax.OfFile(s.path)
+	if _, calls := slices.BinarySearch(src.outline.Calls, s.Name); !calls || syntax.OfFile(src.path).Family() != language.Family() {
+		return false
+	}
+	samePackage := path.Dir(src.path) == path.Dir(s.path)
+	ownsNamesake := slices.ContainsFunc(src.outline.Definitions, func(d syntax.Definition) bool { return d.Name == s.Name && d.Owner == s.Owner })
+	switch {
+	case src.path == s.path:
+		return true
+	case ownsNamesake && language.Name != "go":
+		return false
+	case language.Name == "go" || language.Name == "java":
+		if samePackage {
+			return true
+		}
+	}
+	if !s.Public && language.Name != "python" {
+		return false
+	}
+	// From elsewhere, it must be imported: by its module's name, its directory's or its owner's.
+	module := strings.TrimSuffix(path.Base(s.path), path.Ext(s.path))
+	for _, name := range []string{module, path.Base(path.Dir(s.path)), s.Owner} {
+		if name != "" && bytes.Contains(src.text, []byte(name)) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	interfaceMethods = regexp.MustCompile(`^(ServeHTTP|(Unm|M)arshal(JSON|YAML|Text|Binary)|Reconcile|__\w+__|componentDid\w+|ngOn\w+)$`)
+	routeExports     = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|loader|action|getServerSideProps|getStaticProps|generateMetadata)$`)
+)
+
+// binding says what framework or interface fixes the definition's shape, or "".
+func (s symbol) binding() string {
+	switch {
+	case s.Binding != "":
+		return plain.MarkdownCode(s.Binding)
+	case s.Owner != "" && interfaceMethods.MatchString(s.Name):
+		return "the interface that " + plain.MarkdownCode(s.Name) + " belongs to"
+	case s.Public && s.Owner == "" && syntax.OfFile(s.path).Family() == "javascript" && routeExports.MatchString(s.Name):
+		return "the router, which calls " + plain.MarkdownCode(s.Name) + " by name"
+	case strings.Contains(s.Parameters, "http.ResponseWriter") && strings.Contains(s.Parameters, "*http.Request") && strings.Count(s.Parameters, ",") == 1:
+		return "the signature of an HTTP handler"
+	}
+	return ""
+}
