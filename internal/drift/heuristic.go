@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/claim"
@@ -25,6 +26,8 @@ var (
 	// foreignSyntax is what PostgreSQL would not take.
 	foreignSyntax = regexp.MustCompile(`\{\w+: ?[A-Z]\w*[(}]|(?i:\bprewhere\b|\barray join\b|\bengine ?=|\bauto_?increment\b|` +
 		`\bon duplicate key\b|\binsert or (replace|ignore)\b|\bselect top \d|\b(uniqexact|countif|sumif|argmax|todatetime|multiif)\()`)
+	// removalStems spare most sentences a reading word by word.
+	removalStems = strings.Fields("dropped renamed formerly previously moved replaced deleted longer used")
 	removalWords = english.Set("dropped renamed formerly previously")
 	// passiveRemovals count only after one of pastAuxiliaries.
 	passiveRemovals = english.Set("removed replaced deleted moved")
@@ -56,6 +59,10 @@ func (h *hit) heuristic() claim.Heuristic {
 // tellsOfARemoval is false for what may happen to a row, as in "if it was
 // deleted", and for a purpose, as in "is used to".
 func tellsOfARemoval(sentence string) bool {
+	sentence = strings.ToLower(sentence)
+	if !slices.ContainsFunc(removalStems, func(stem string) bool { return strings.Contains(sentence, stem) }) {
+		return false
+	}
 	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",;(|", r) }) {
 		previous, words := "", namesIn([]byte(clause))
 		for i, word := range words {

@@ -21,7 +21,8 @@ type source struct {
 
 	regions  map[int]lexical.Regions // by where the code starts
 	scripts  map[int]*sqltext.Script // by where the SQL, or a string of it, starts
-	openings map[int]int             // of a statement, by where its paragraph starts
+	guesses  map[[2]int]*sqltext.Script
+	openings map[int]int // of a statement, by where its paragraph starts
 	lower    []byte
 	mentions map[string]bool
 	foreign  map[*sqltext.Statement]bool
@@ -36,7 +37,7 @@ func newSource(doc *claim.Doc, isSnapshot bool) *source {
 		Doc: doc, isProse: claim.IsProse(doc.Path), isSnapshot: isSnapshot, language: lexical.OfFile(doc.Path),
 		regions: map[int]lexical.Regions{}, scripts: map[int]*sqltext.Script{}, mentions: map[string]bool{},
 		foreign: map[*sqltext.Statement]bool{}, artifacts: map[int]string{}, openings: map[int]int{},
-		levels: map[columnUse]finding.Level{},
+		levels: map[columnUse]finding.Level{}, guesses: map[[2]int]*sqltext.Script{},
 	}
 	if path.Base(doc.Path) == contracts.FileName {
 		for _, artifact := range contracts.Artifacts(doc.Text) {
@@ -92,7 +93,7 @@ func (s *source) siteAt(start int) site {
 // siteInCode reads a hit in text[from:to], a file or a fence.
 func (s *source) siteInCode(language *lexical.Language, from, to, start int) site {
 	if language.Family == lexical.SQL {
-		found, _ := s.siteInSQL(s.script(from, [2]int{from, to}), start)
+		found, _ := s.siteInSQL(s.script(from, to), start)
 		return found
 	}
 	regions, known := s.regions[from]
@@ -127,11 +128,28 @@ func (s *source) siteInCode(language *lexical.Language, from, to, start int) sit
 	return found
 }
 
-func (s *source) script(key int, parts ...[2]int) *sqltext.Script {
-	if s.scripts[key] == nil {
-		s.scripts[key] = sqltext.Read(s.Text, parts...)
+func (s *source) script(from, to int) *sqltext.Script {
+	if s.scripts[from] == nil {
+		s.scripts[from] = sqltext.Read(s.Text, [2]int{from, to})
 	}
-	return s.scripts[key]
+	return s.scripts[from]
+}
+
+// maxGuesses bounds the guesses that are kept. Hits come in order, so an old one is of no use.
+const maxGuesses = 16
+
+// guess reads as SQL some text that may not be.
+func (s *source) guess(from, to int) *sqltext.Script {
+	bounds := [2]int{from, to}
+	if s.guesses[bounds] == nil {
+		if len(s.guesses) == maxGuesses {
+			clear(s.guesses)
+			clear(s.levels)
+			clear(s.foreign)
+		}
+		s.guesses[bounds] = sqltext.Read(s.Text, bounds)
+	}
+	return s.guesses[bounds]
 }
 
 func (s *source) joinedStrings(regions lexical.Regions, i int) *sqltext.Script {
@@ -188,7 +206,7 @@ func (s *source) siteInParagraph(from, to, start int) (site, bool) {
 	if opening > start {
 		opening = from
 	}
-	return s.siteInSQL(s.script(opening, [2]int{opening, to}), start)
+	return s.siteInSQL(s.guess(opening, to), start)
 }
 
 // blockAround narrows text[from:to] to the lines round an offset that no blank
@@ -231,7 +249,7 @@ func (s *source) siteInProse(from, to, start int) site {
 	open, closer := bytes.LastIndexByte(before, '`'), bytes.IndexByte(after, '`')
 	inSpan := open >= 0 && closer >= 0 && (bytes.Count(before, []byte("`"))%2 == 1 || bytes.HasSuffix(before[:open], []byte("`")) && bytes.Count(before, []byte("``"))%2 == 1)
 	if inSpan {
-		if use, ok := s.script(lineStart+open+1, [2]int{lineStart + open + 1, start + closer}).UseAt(start); ok && use.Plausible {
+		if use, ok := s.guess(lineStart+open+1, start+closer).UseAt(start); ok && use.Plausible {
 			return site{setting: inSQL, use: use}
 		}
 	}

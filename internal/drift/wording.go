@@ -107,7 +107,7 @@ func (h *hit) isArgumentOf(calls map[string]bool) bool {
 
 // besideTable reads "the `vin` column of `vehicles`" and "vehicles(vin)".
 func (h *hit) besideTable(n *name) finding.Level {
-	if h.setting != inProse {
+	if h.setting != inProse || !h.hasWord(n.table) {
 		return 0
 	}
 	start, end := claim.SentenceAround(h.Text, h.start, h.end)
@@ -136,7 +136,7 @@ func (h *hit) underTable(n *name) finding.Level {
 	lineStart, _ := claim.LineAround(h.Text, h.start)
 	lead := h.Text[lineStart:h.start]
 	switch {
-	case h.setting == inCode, h.setting == inString && (h.from != h.start || h.to != h.end):
+	case h.setting == inProse && !h.hasWord(n.table), h.setting == inCode, h.setting == inString && (h.from != h.start || h.to != h.end):
 		return 0
 	case h.setting != inProse:
 		// In JSON and YAML, an API's object often shares a table's name and its plainer fields.
