@@ -50,6 +50,10 @@ func Sniff(raw []byte) error {
 func isWideText(head []byte, width, low int) bool {
 	const fewestASCII, rarestASCII = 2, 8
 	units, ascii, narrow := len(head)/width, 0, 0
+	// Each ASCII unit has a NUL, and compressed data has too few to be worth the loop.
+	if bytes.Count(head, []byte{0})*rarestASCII < units {
+		return false
+	}
 	for ; len(head) >= width; head = head[width:] {
 		c, zeros := head[low], bytes.Count(head[:width], []byte{0})
 		switch {
