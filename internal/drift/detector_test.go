@@ -18,7 +18,7 @@ var change = drift.Change{
 	Gone: []drift.Gone{
 		{Identifier: "public.vehicles::vin"}, {Identifier: "public.orders::coupon_id"}, {Identifier: "public.orders::name"},
 		{Identifier: "public.carts"}, {Identifier: "public.carts::id"}, {Identifier: "public.carts::abandoned_at"},
-		{Identifier: "billing", IsModule: true},
+		{Identifier: "public.table::old_path"}, {Identifier: "billing", IsModule: true},
 	},
 	Tables: map[string][]string{
 		"public.vehicles": {"id", "owner_id"}, "public.orders": {"id", "total"}, "public.users": {"id", "name"},
@@ -79,6 +79,7 @@ var cases = [][3]string{
 	{"a.prisma", "model Vehicle {\n  id Int\n  vin String\n}", "warning public.vehicles::vin"},
 
 	{"a.md", "Every car has a VIN, and the `vin` is long.", "note public.vehicles::vin"},
+	{"a.md", "A staged table has no old_path.", "note public.table::old_path"},
 	{"api.yaml", "vehicles:\n  properties:\n    vin: {}", "note public.vehicles::vin"},
 	{"a.md", "People take items from carts.", "note public.carts"},
 	{"a.md", "```js\nlog(vehicles.vin)\n```", "note public.vehicles::vin"},

@@ -118,7 +118,7 @@ func (h *hit) besideTable(n *name) finding.Level {
 	}
 	sentence := bytes.ToLower(h.Text[start:end])
 	isTable := bytes.Contains(sentence, []byte("`"+n.table)) || bytes.Contains(sentence, []byte(n.table+"`")) ||
-		bytes.Contains(sentence, []byte(n.table+"(")) || strings.Contains(n.table, "_") || slices.Contains(words, "table")
+		bytes.Contains(sentence, []byte(n.table+"(")) || strings.Contains(n.table, "_") || !tableWords[n.table] && english.AnyIn(words, tableWords)
 	isCode := h.marked || strings.Contains(n.column, "_") || bytes.HasSuffix(bytes.ToLower(h.Text[start:h.start]), []byte(n.table+"("))
 	switch before, after := h.neighbours(); {
 	case (before == "column" || after == "column") && (isTable || isCode || strings.Contains(strings.Join(words, " "), n.column+" column of "+n.table)),
