@@ -4,6 +4,7 @@ package treematch
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,7 @@ func predicateNames(query string) []predicateName {
 		word := query[at[0]:at[1]]
 		if opensPredicate(word) {
 			start := strings.LastIndexAny(word, "( \t\r\n\f") + 1
-			names = append(names, predicateName{at[0] + start, word[start+1:], strings.Contains("([:", previous)})
+			names = append(names, predicateName{at[0] + start, word[start+1:], slices.Contains([]string{"(", "[", ":"}, previous)})
 		}
 		if word[0] != ';' {
 			previous = word
