@@ -27,6 +27,8 @@ type Language struct {
 	longQuotes   string // that may span lines
 	triples      bool   // """
 	heredocs     bool
+	templates    bool // `${a}`, and /regex/
+	rawBackticks bool // no escapes between them
 	hashedRaw    bool // r#""#
 }
 
@@ -35,7 +37,8 @@ var (
 	hash    = []string{"#"}
 
 	cLike     = Language{Family: Program, lineComments: slashes, blockComment: true, quotes: `"'`, triples: true}
-	goLike    = Language{Family: Program, lineComments: slashes, blockComment: true, quotes: `"'`, longQuotes: "`"}
+	goLike    = Language{Family: Program, lineComments: slashes, blockComment: true, quotes: `"'`, longQuotes: "`", rawBackticks: true}
+	script    = Language{Family: Program, lineComments: slashes, blockComment: true, quotes: `"'`, longQuotes: "`", templates: true}
 	rust      = Language{Family: Program, lineComments: slashes, blockComment: true, longQuotes: `"`, hashedRaw: true}
 	cSharp    = Language{Family: Program, lineComments: slashes, blockComment: true, quotes: `'`, longQuotes: `"`, triples: true}
 	php       = Language{Family: Program, lineComments: []string{"//", "# "}, blockComment: true, longQuotes: `"'`, heredocs: true}
@@ -50,7 +53,8 @@ var (
 		byName := map[string]*Language{}
 		for language, names := range map[*Language]string{
 			&cLike:    "c h cc cpp hpp java kt kts kotlin scala groovy gradle swift dart m zig",
-			&goLike:   "go golang js jsx mjs cjs ts tsx mts cts javascript typescript vue svelte astro",
+			&goLike:   "go golang",
+			&script:   "js jsx mjs cjs ts tsx mts cts javascript typescript vue svelte astro",
 			&rust:     "rs rust",
 			&cSharp:   "cs csharp fs",
 			&php:      "php",

@@ -45,7 +45,7 @@ func (l *Language) Regions(text []byte, start, end int) Regions {
 			at++
 			continue
 		}
-		region, next := l.regionAt(text, at)
+		region, next := l.regionAt(text, at, 0)
 		if region.Kind != Code {
 			regions = append(regions, region)
 		}
@@ -56,7 +56,7 @@ func (l *Language) Regions(text []byte, start, end int) Regions {
 
 // regionAt reads the comment or string that opens at an offset, if one does,
 // and says where to go on.
-func (l *Language) regionAt(text []byte, at int) (Region, int) {
+func (l *Language) regionAt(text []byte, at, nesting int) (Region, int) {
 	rest := text[at:]
 	for _, opener := range l.lineComments {
 		// In shell, $# and ${#x} open no comment.
@@ -71,7 +71,7 @@ func (l *Language) regionAt(text []byte, at int) (Region, int) {
 		end, next := until(text, at+2, "*/")
 		return Region{Comment, at + 2, end}, next
 	case l.triples && (bytes.HasPrefix(rest, []byte(`"""`)) || bytes.HasPrefix(rest, []byte("'''"))):
-		end, next := until(text, at+3, string(rest[:3]))
+		end, next := untilUnescaped(text, at+3, string(rest[:3]))
 		return Region{String, at + 3, end}, next
 	case l.hashedRaw && quote == '#' && at > 0 && text[at-1] == 'r':
 		if hashes := len(rest) - len(bytes.TrimLeft(rest, "#")); hashes < len(rest) && rest[hashes] == '"' {
@@ -84,6 +84,13 @@ func (l *Language) regionAt(text []byte, at int) (Region, int) {
 		if region, ok := heredoc(text, at); ok {
 			return region, region.End
 		}
+	case l.rawBackticks && quote == '`':
+		end, next := until(text, at+1, "`")
+		return Region{String, at + 1, end}, next
+	case l.templates && quote == '`':
+		return l.template(text, at, nesting)
+	case l.templates && quote == '/':
+		return regexLiteral(text, at)
 	case quote == '\\':
 		return Region{}, at + 2
 	case strings.IndexByte(l.quotes+l.longQuotes, quote) >= 0:
@@ -100,22 +107,24 @@ func until(text []byte, from int, closer string) (start, end int) {
 	return len(text), len(text)
 }
 
-// maxNesting bounds template literals within template literals.
-const maxNesting = 16
+// untilUnescaped is until, but passes a closer that a backslash escapes.
+func untilUnescaped(text []byte, from int, closer string) (start, end int) {
+	for at := from; ; at = start + 1 {
+		start, end = until(text, at, closer)
+		if before := text[from:start]; start == end || (len(before)-len(bytes.TrimRight(before, `\`)))%2 == 0 {
+			return start, end
+		}
+	}
+}
 
 func quoted(text []byte, open int, long bool) (Region, int) {
-	quote, depth := text[open], 0
 	for at := open + 1; at < len(text); at++ {
 		switch b := text[at]; {
-		case b == '\\' && (quote != '`' || at+1 < len(text) && text[at+1] == '`' && text[at-1] != '`'):
+		case b == '\\':
 			if at++; at < len(text) && text[at] == '\r' {
 				at++
 			}
-		case quote == '`' && b == '{' && (depth > 0 || text[at-1] == '$') && depth < maxNesting:
-			depth++
-		case b == '}' && depth > 0:
-			depth--
-		case b == quote && depth == 0:
+		case b == text[open]:
 			return Region{String, open + 1, at}, at + 1
 		case b == '\n' && !long:
 			// An apostrophe in markup or a regex: take the rest of the line as it comes.

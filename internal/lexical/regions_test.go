@@ -16,6 +16,11 @@ func TestRegions(t *testing.T) {
 		{"a.go", "x := `\\` + HERE", Code},
 		{"a.go", "/* a\nHERE */", Comment},
 		{"a.ts", "sql`a ${b ? `c` : ''} HERE`", String},
+		{"a.go", "x := `${` + `a\\` + HERE", Code},
+		{"a.ts", "x = `a\\`` + `${'}' + `{`}` + HERE", Code},
+		{"a.js", "x = /[/`]\\/*/.test(y)\nHERE", Code},
+		{"a.js", "x = a / HERE / b", Code},
+		{"a.py", `x = """a\""" HERE"""`, String},
 		{"a.tsx", "<p>don't</p>\nHERE", Code},
 		{"a.py", "x = '''a\nHERE'''", String},
 		{"a.py", "x = 1 # HERE", Comment},
@@ -48,7 +53,7 @@ func TestJoined(t *testing.T) {
 func FuzzRegions(f *testing.F) {
 	f.Add("a `${b}` \"c\\\"\" /* d */ # e\n<<~SQL\nf\nSQL r#\"g\"# '''h'''")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, name := range []string{"go", "java", "rs", "py", "rb", "php", "json"} {
+		for _, name := range []string{"go", "js", "java", "rs", "py", "rb", "php", "json"} {
 			done, regions := 0, Named(name).Regions([]byte(text), 0, len(text))
 			for i, r := range regions {
 				if r.Start < done || r.End < r.Start || r.End > len(text) {
