@@ -51,31 +51,13 @@ func (s sayings) add(figure, sentence string) {
 	all.set[sentence] = true
 }
 
-// wordsOf returns the distinct words of a sentence, sorted.
-func wordsOf(sentence string) []string {
-	words := english.Words(sentence)
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-// likeness is the share of the shorter sentence's words that both have.
-func likeness(first, second []string) float64 {
-	shared := 0
-	for _, word := range first {
-		if _, found := slices.BinarySearch(second, word); found {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(1, min(len(first), len(second))))
-}
-
 func (t *tracer) likeness(a, b string) float64 {
 	for _, sentence := range []string{a, b} {
 		if t.words[sentence] == nil {
-			t.words[sentence] = wordsOf(sentence)
+			t.words[sentence] = english.Distinct(sentence)
 		}
 	}
-	return likeness(t.words[a], t.words[b])
+	return english.Likeness(t.words[a], t.words[b])
 }
 
 // A tracer follows claims back through the revisions of their doc.
