@@ -9,20 +9,15 @@ import (
 	"github.com/preflight/preflight/internal/lexical"
 )
 
-const (
-	// maxRevisions bounds how far back a file is read. An edit that is older than
-	// this many changes to its file is not found.
-	maxRevisions = 150
-	// minKinship is the share of lines by which a function is known again in the
-	// revision before. With less, it counts as newly written.
-	minKinship = 0.4
-)
+// minKinship is the share of lines by which a function is known again in the
+// revision before. With less, it counts as newly written.
+const minKinship = 0.4
 
 // A life is what history says of a function.
 type life struct {
 	lines []line // as it is now
 	steps []step // newest first
-	// born is the commit that wrote it, or the oldest that was read.
+	// born is the commit that wrote it.
 	born int
 }
 
@@ -55,7 +50,7 @@ func trace(timeline *history.Timeline, file *File, lineage []history.Revision, l
 		tracers = append(tracers, &tracer{l, language, name, source, codeLines(language, source)})
 	}
 	newer := file.Text
-	for _, revision := range slices.Backward(lineage[max(0, len(lineage)-maxRevisions):]) {
+	for _, revision := range slices.Backward(lineage) {
 		if len(tracers) == 0 {
 			break
 		}
