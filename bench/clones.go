@@ -47,8 +47,9 @@ func clonesContest(ctx context.Context, b *workbench) (contest, error) {
 	fmt.Fprintf(b.out, "clones: %.1f MB takes %.0f ms and %.1f MB takes %.0f ms: %.1f times the code, %.1f times the time\n",
 		float64(tenthBytes)/1e6, 1000*small, float64(wholeBytes)/1e6, 1000*large, float64(wholeBytes)/float64(tenthBytes), large/small)
 	return contest{
-		ours: []entrant{{"no history", sweep(whole)}},
-		peer: command{Dir: whole, Args: []string{jscpd, "--reporters", "silent", "."}},
+		isSlow: true,
+		ours:   []entrant{{"no history", sweep(whole)}},
+		peer:   command{Dir: whole, Args: []string{jscpd, "--reporters", "silent", "."}},
 	}, nil
 }
 

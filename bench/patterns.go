@@ -51,7 +51,7 @@ func patternContest(ctx context.Context, b *workbench, pattern string) (contest,
 	if !compare(b.out, ours, theirs) || len(ours) == 0 {
 		return contest{}, errors.New("the two did not find the same lines, so their times cannot be compared")
 	}
-	return contest{ours: []entrant{{pattern, match}}, peer: peer}, nil
+	return contest{isSlow: true, ours: []entrant{{pattern, match}}, peer: peer}, nil
 }
 
 func matchLines(ctx context.Context, match command) (lines, error) {

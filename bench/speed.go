@@ -29,7 +29,11 @@ var errLeftOut = errors.New("left out")
 type contest struct {
 	ours []entrant
 	peer command
+	// isSlow says that the peer takes seconds, so that a few runs are enough.
+	isSlow bool
 }
+
+const slowRuns = 3
 
 type entrant struct {
 	label string
@@ -122,10 +126,10 @@ func (b *workbench) runAll(ctx context.Context, names []string) error {
 		}
 		rows = append(rows, more...)
 	}
-	fmt.Fprintf(b.out, "\nMedian wall time of %d interleaved runs, on %d cores (%s/%s). A ratio under 1 is faster than the peer.\n\n",
-		b.runs, runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintf(b.out, "\nMedian wall time of interleaved runs, on %d cores (%s/%s). A ratio under 1 is faster than the peer.\n\n",
+		runtime.NumCPU(), runtime.GOOS, runtime.GOARCH)
 	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "benchmark\trun\tours\tpeer's\tratio\tour peak RSS\tpeer")
+	fmt.Fprintln(table, "benchmark\trun\truns\tours\tpeer's\tratio\tour peak RSS\tpeer")
 	fmt.Fprintln(table, strings.Join(rows, "\n"))
 	return table.Flush()
 }
@@ -143,6 +147,9 @@ func (b *workbench) runOne(ctx context.Context, name string) ([]string, error) {
 	version, _, _ := strings.Cut(string(about), "\n")
 
 	r := race{Commands: []command{c.peer}, Runs: b.runs}
+	if c.isSlow {
+		r.Runs = min(r.Runs, slowRuns)
+	}
 	for _, e := range c.ours {
 		r.Commands = append(r.Commands, e.command)
 	}
@@ -157,8 +164,8 @@ func (b *workbench) runOne(ctx context.Context, name string) ([]string, error) {
 		if rss := timings[i+1].PeakRSS; rss > 0 {
 			memory = fmt.Sprintf("%.0f MB", float64(rss)/1e6)
 		}
-		rows = append(rows, fmt.Sprintf("%s\t%s\t%.0f ms\t%.0f ms\t%.2f\t%s\t%s",
-			name, e.label, 1000*ours, 1000*peer, ours/peer, memory, strings.TrimSpace(version)))
+		rows = append(rows, fmt.Sprintf("%s\t%s\t%d\t%.0f ms\t%.0f ms\t%.2f\t%s\t%s",
+			name, e.label, r.Runs, 1000*ours, 1000*peer, ours/peer, memory, strings.TrimSpace(version)))
 	}
 	return rows, nil
 }
