@@ -39,7 +39,8 @@ var grammars = map[string]func() *sitter.Language{
 // The child takes over before main, so that no command or test can forget to let it.
 func init() {
 	if len(os.Args) == 2 && os.Args[1] == childArgument {
-		serve(os.Stdin, os.Stdout)
+		s := &server{sitter.NewParser(), map[Search]*treematch.Matcher{}, map[string]*sitter.Query{}}
+		serve(os.Stdin, os.Stdout, stallLimit, s.answer)
 		os.Exit(0)
 	}
 }
@@ -50,8 +51,8 @@ type server struct {
 	outliners map[string]*sitter.Query
 }
 
-func serve(in io.Reader, out io.Writer) {
-	s := &server{sitter.NewParser(), map[Search]*treematch.Matcher{}, map[string]*sitter.Query{}}
+// serve answers requests until its input ends, and ends the process if one takes longer than limit.
+func serve(in io.Reader, out io.Writer, limit time.Duration, answerTo func(*request) response) {
 	decoder, encoder := gob.NewDecoder(bufio.NewReaderSize(in, 64<<10)), gob.NewEncoder(out)
 	var text []byte
 	for {
@@ -61,8 +62,8 @@ func serve(in io.Reader, out io.Writer) {
 		}
 		text = r.Text
 		// The parser's own limit is not checked inside a grammar's scanner, so the process is the limit.
-		watchdog := time.AfterFunc(stallLimit, func() { os.Exit(stalledExit) })
-		answer := s.answer(&r)
+		watchdog := time.AfterFunc(limit, func() { os.Exit(stalledExit) })
+		answer := answerTo(&r)
 		watchdog.Stop()
 		if encoder.Encode(&answer) != nil {
 			return

@@ -89,11 +89,11 @@ func describe(d *Definition, language string, node, name *sitter.Node, text []by
 			}
 		}
 	}
-	decorators := modifiers
+	decorators := []string{modifiers}
 	for before := node.PrevNamedSibling(); before != nil && before.Type() == "decorator"; before = before.PrevNamedSibling() {
-		decorators += " " + before.Content(text)
+		decorators = append(decorators, before.Content(text))
 	}
-	for _, found := range decorator.FindAllString(decorators, -1) {
+	for _, found := range decorator.FindAllString(strings.Join(decorators, " "), -1) {
 		if !plainDecorators.MatchString(found) {
 			d.Binding = found
 		}

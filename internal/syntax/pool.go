@@ -61,12 +61,12 @@ var slots = func() chan *child {
 	return slots
 }()
 
-func startChild() (*child, error) {
+func startChild(argument string) (*child, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(self, childArgument)
+	cmd := exec.Command(self, argument)
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
@@ -86,7 +86,7 @@ func ask(ctx context.Context, r *request) (answer response, err error) {
 	c := <-slots
 	defer func() { slots <- c }()
 	if c == nil {
-		if c, err = startChild(); err != nil {
+		if c, err = startChild(childArgument); err != nil {
 			c = nil
 			return answer, fmt.Errorf("cannot start a process to parse in: %w", err)
 		}

@@ -4,6 +4,8 @@ package syntax
 
 import (
 	"errors"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -23,6 +25,38 @@ func TestAFileThatKillsTheParserIsOnlySkipped(t *testing.T) {
 				t.Errorf("after that, the next file gave %v, %v", found, err)
 			}
 		}
+	}
+}
+
+// stallArgument makes the test binary a parser whose first parse never ends.
+const stallArgument = "--stall"
+
+func init() {
+	if slices.Equal(os.Args[1:], []string{stallArgument}) {
+		serve(os.Stdin, os.Stdout, 0, func(*request) response { select {} })
+		os.Exit(0)
+	}
+}
+
+func TestAParseThatNeverEndsIsOnlySkipped(t *testing.T) {
+	stalling, err := startChild(stallArgument)
+	if err != nil {
+		t.Fatal(err)
+	}
+	<-slots
+	slots <- stalling
+	// Slots take turns, so this asks the stalling child, and then the one that replaces it.
+	var reasons []string
+	for range 2 * cap(slots) {
+		found, err := Search{Language: "go", Pattern: "f($X)"}.Find(t.Context(), []byte("package p\nvar _ = f(1)\n"))
+		if skipped, ok := errors.AsType[*Skipped](err); ok {
+			reasons = append(reasons, skipped.Reason)
+		} else if err != nil || len(found) != 1 {
+			t.Errorf("another file gave %v, %v", found, err)
+		}
+	}
+	if !slices.Equal(reasons, []string{"it stalled the go grammar"}) {
+		t.Errorf("got the skips %q, want one stall", reasons)
 	}
 }
 
