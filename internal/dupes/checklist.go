@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/pattern"
@@ -35,9 +36,11 @@ type signature struct {
 }
 
 var (
-	itemHeading = regexp.MustCompile(`^###\s+(.*)$`)
-	driftLine   = regexp.MustCompile(`(?i)^(?:[-*]\s+)?\**drift(?: hypothesis)?\**:\**\s*(.*)$`)
-	bulletLine  = regexp.MustCompile(`^([-*+•]|\d+\.)\s`)
+	itemHeading    = regexp.MustCompile(`^###\s+(.*)$`)
+	driftLine      = regexp.MustCompile(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*drift(?:[ _]hypothesis)?[*_]*(?::[*_]*\s*(.*))?$`)
+	signaturesLine = regexp.MustCompile(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*signatures?(?: to look for)?[*_]*(?:$|[^:\x60]{0,40}:[*_]*)`)
+	toolName       = regexp.MustCompile(`(?i)ast-grep|tree-sitter`)
+	regexLabel     = regexp.MustCompile(`(?i)(^|[^-\w])(regexp?|regular|grep|rg)\b`)
 	// kindInside is `pattern: go: return $X` and `query(python): (lambda)`.
 	kindInside = regexp.MustCompile(`^(pattern|query)\s*(?:[(\[]\s*(\w+)\s*[)\]]\s*:|:|\s(\w+):)\s*`)
 )
@@ -69,7 +72,7 @@ func parseChecklist(name string, data []byte) (*Checklist, error) {
 	for i, raw := range strings.Split(content, "\n") {
 		line := strings.TrimSpace(raw)
 		switch {
-		case strings.HasPrefix(line, "```") && strings.Count(line, "```") == 1:
+		case isFence(line):
 			inFence = !inFence
 		case inFence:
 		case itemHeading.MatchString(line):
@@ -80,17 +83,20 @@ func parseChecklist(name string, data []byte) (*Checklist, error) {
 		case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "## "):
 			it = nil
 		case it == nil:
-		case strings.HasPrefix(strings.ToLower(strings.TrimLeft(line, "*_# ")), "signatures"):
+		case signaturesLine.MatchString(line):
 			inSignatures, inDrift = true, false
+			label := signaturesLine.FindString(line)
+			blanked := strings.Replace(raw, label, strings.Repeat(" ", utf8.RuneCountInString(label)), 1) // keeps the columns
+			it.signatures = append(it.signatures, signaturesOf(blanked, i+1)...)
 		case driftLine.MatchString(line):
-			it.drift, inDrift = driftLine.FindStringSubmatch(line)[1], true
-		case inSignatures && bulletLine.MatchString(line):
-			it.signatures, inDrift = append(it.signatures, signaturesOf(raw, i+1)...), false
-		case inDrift && line != "":
+			it.drift, inDrift, inSignatures = driftLine.FindStringSubmatch(line)[1], true, false
+		case inSignatures && (bulletLine.MatchString(line) || indentOf(raw) > 0 || strings.HasPrefix(line, "`")):
+			it.signatures = append(it.signatures, signaturesOf(raw, i+1)...)
+		case inDrift && line != "" && line[0] != '#' && !ruleLine.MatchString(line):
 			it.drift = strings.TrimSpace(it.drift + " " + line)
 		default:
 			inDrift = inDrift && it.drift == ""
-			inSignatures = inSignatures && (line == "" || raw[0] == ' ')
+			inSignatures = inSignatures && line == ""
 		}
 	}
 	if len(c.items) == 0 {
@@ -122,15 +128,17 @@ func signaturesOf(bullet string, line int) []signature {
 	if len(spans) == 0 {
 		return nil
 	}
-	label, kind, language := english.Words(bullet[:spans[0].start]), "", ""
+	before := bulletLine.ReplaceAllString(strings.TrimSpace(bullet[:spans[0].start])+" ", "")
+	label, kind, language := english.Words(toolName.ReplaceAllString(before, "")), "", ""
+	isLabel := len(label) <= maxLabel && (strings.Contains(before, ":") || slices.ContainsFunc(label, isLanguage)) && !regexLabel.MatchString(before)
 	for _, word := range label {
-		if (word == "pattern" || word == "query") && len(label) <= maxLabel && strings.Contains(bullet[:spans[0].start], ":") {
+		if (word == "pattern" || word == "query") && isLabel {
 			kind = word
 		}
 	}
 	after := english.Words(bullet[spans[len(spans)-1].end:])
 	for _, word := range slices.Concat(after[:min(len(after), maxLabel)], label) {
-		if _, err := syntax.Named(word); err == nil {
+		if isLanguage(word) {
 			language = word
 		}
 	}
@@ -147,11 +155,16 @@ func signaturesOf(bullet string, line int) []signature {
 	return signatures
 }
 
+func isLanguage(word string) bool {
+	_, err := syntax.Named(word)
+	return err == nil
+}
+
 func specOf(code, kind, language string) pattern.Spec {
 	if match := kindInside.FindStringSubmatch(code); match != nil && kind == "" {
 		kind, language, code = match[1], cmp.Or(match[2], match[3], language), code[len(match[0]):]
 		if first := strings.IndexAny(code, ": "); first > 0 && match[2]+match[3] == "" {
-			if _, err := syntax.Named(code[:first]); err == nil {
+			if isLanguage(code[:first]) {
 				language, code = code[:first], strings.TrimSpace(code[first+1:])
 			}
 		}

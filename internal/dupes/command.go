@@ -36,6 +36,20 @@ func (q quote) fragment() string {
 	return longest[:min(len(longest), maxFragment)]
 }
 
+// regex matches the line in any encoding. One with no ASCII in it is spelled by its code points.
+func (q quote) regex() string {
+	if fragment := q.fragment(); fragment != "" {
+		return regexp.QuoteMeta(fragment)
+	}
+	var out strings.Builder
+	for _, r := range strings.TrimSpace(q.text) {
+		if out.Len() < maxFragment {
+			fmt.Fprintf(&out, `\x{%x}`, r)
+		}
+	}
+	return cmp.Or(out.String(), `^\s*$`)
+}
+
 // newFinding cites two lines, with a command that prints them again.
 func (s *sweep) newFinding(a, b quote) *Finding {
 	fragments := slices.Compact([]string{a.fragment(), b.fragment()})
@@ -44,11 +58,8 @@ func (s *sweep) newFinding(a, b quote) *Finding {
 	for _, fragment := range fragments {
 		words = append(words, "-e", fragment)
 	}
-	if slices.ContainsFunc(paths, s.isUTF16) {
-		for i, fragment := range fragments {
-			fragments[i] = regexp.QuoteMeta(fragment)
-		}
-		words = []string{"preflight", "match", "--regex", cmp.Or(strings.Join(fragments, "|"), ".")}
+	if slices.ContainsFunc(paths, s.isUTF16) || slices.Contains(fragments, "") {
+		words = []string{"preflight", "match", "--regex", strings.Join(slices.Compact([]string{a.regex(), b.regex()}), "|")}
 	}
 	words = slices.Concat(words, []string{"--"}, paths)
 	for i, word := range words {

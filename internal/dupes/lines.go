@@ -22,7 +22,7 @@ func newLineCache(w *workspace.Workspace) *lineCache { return &lineCache{w, map[
 
 // at returns a cited place and its text, or why there is none.
 func (c *lineCache) at(written string) (p place, line string, err error) {
-	p, ok := parsePlace(written)
+	p, _, ok := parsePlace(written)
 	if !ok {
 		return p, "", fmt.Errorf("%q is not a path and a line", written)
 	}

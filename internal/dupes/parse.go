@@ -1,6 +1,7 @@
 package dupes
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -11,10 +12,13 @@ import (
 )
 
 var (
-	patternHeading = regexp.MustCompile(`(?i)^#{1,4}\s*\**pattern\b\**:?\**\s*(.*)$`)
+	patternHeading = regexp.MustCompile(`(?i)^(?:#{1,4}\s*\**|\*\*)pattern\b(?:\s+\d+\**:\**\s+(\S+\s+(?:--|—|–)\s.*)|\**:?\**\s*(.*))$`)
 	titleSeparator = regexp.MustCompile(`\s+(--|—|–|-)\s+|:\s+`)
-	findingLine    = regexp.MustCompile(`(?i)^([-*+]|#{2,5}|\d+\.)?\s*\**(finding|gap)\s*#?\d*\b`)
-	fieldLine      = regexp.MustCompile("^(?:[-*+]\\s+)?[*`]*([A-Za-z_]+)[*`]*:\\**\\s*(.*)$")
+	findingLine    = regexp.MustCompile(`(?i)^(?:` + bullet + `|#{2,5}\s*)?\**(?:finding|gap)(?:\s*#?\d+\b|\**:|\**$)[*:.\s]*(.*)$`)
+	jsonStart      = regexp.MustCompile(`(?m)^\s*\{\s*"(patterns|gaps)"`)
+	unverifiedLine = regexp.MustCompile("^> (.*?): `+ ?(.*?) ?`+ and `+ ?(.*?) ?`+: (.*)$")
+	citedPlace     = regexp.MustCompile(`\w\.\w+:\d+`)
+	escapedMark    = regexp.MustCompile(`\\([[:punct:]])`)
 )
 
 // Parse reads findings as Markdown or as JSON, with any chatter round them.
@@ -24,32 +28,50 @@ func Parse(name string, data []byte) (*Report, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	p := &parser{report: newReport()}
-	if strings.HasPrefix(strings.TrimSpace(content), "{") {
-		err = p.readJSON(content)
-	} else {
-		for line := range strings.Lines(content) {
-			p.readLine(strings.TrimRight(line, "\n"))
-		}
+	isJSON := strings.HasPrefix(strings.TrimSpace(content), "{")
+	if !isJSON {
+		p.readMarkdown(content)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; give what `preflight dupes --format json` prints", name, err)
+	if at := jsonStart.FindStringIndex(content); !isJSON && at != nil && len(p.report.Patterns) == 0 {
+		content, isJSON = content[at[0]:], true
+	}
+	if isJSON {
+		if err := p.readJSON(content); err != nil {
+			return nil, fmt.Errorf("%s: %w; give what `preflight dupes --format json` prints", name, err)
+		}
 	}
 	if r := p.report; len(r.Patterns)+len(r.Gaps)+len(r.GapNotes) == 0 {
 		return nil, fmt.Errorf("%s has no \"## Pattern: <id> -- <title>\" section; give findings as `preflight dupes` prints them", name)
+	}
+	for _, u := range p.unread {
+		if len(u.pattern.Findings) == 0 {
+			return nil, fmt.Errorf(`%s:%d: this cites a place, but pattern %s has no finding; write each with "- file_a:" and the other fields, or write %s`,
+				name, u.line, u.pattern.ID, noFindings)
+		}
 	}
 	return p.report, nil
 }
 
 type parser struct {
 	report  *Report
+	lines   []string
+	next    int         // the index of the line after the one being read
+	pattern *Pattern    // the open one, unless it says that it has no findings
 	list    *[]*Finding // of the open section
 	finding *Finding
-	last    *string // the field that an indented line continues
+	unread  []unread
+}
+
+// unread is a line under a pattern that cites a place in no known form. A
+// table of findings must not read as clean.
+type unread struct {
+	pattern *Pattern
+	line    int
 }
 
 func (p *parser) readJSON(content string) error {
 	var read Report
-	if err := json.Unmarshal([]byte(content), &read); err != nil {
+	if err := json.NewDecoder(strings.NewReader(content)).Decode(&read); err != nil {
 		return err
 	}
 	present := func(findings []*Finding) []*Finding {
@@ -57,110 +79,83 @@ func (p *parser) readJSON(content string) error {
 	}
 	for _, pattern := range read.Patterns {
 		if pattern != nil {
-			pattern.Findings = present(pattern.Findings)
-			p.report.Patterns = append(p.report.Patterns, pattern)
+			p.open(pattern.ID, pattern.Title)
+			p.pattern.NeedsReviewer, *p.list = pattern.NeedsReviewer, append(*p.list, present(pattern.Findings)...)
 		}
 	}
 	p.report.Gaps, p.report.GapNotes = present(read.Gaps), append(p.report.GapNotes, read.GapNotes...)
+	p.report.Unverified = append(p.report.Unverified, slices.DeleteFunc(read.Unverified, func(u Unverified) bool { return u.Finding == nil })...)
 	return nil
+}
+
+func (p *parser) readMarkdown(content string) {
+	for p.lines = strings.Split(content, "\n"); p.next < len(p.lines); {
+		p.next++
+		p.readLine(p.lines[p.next-1])
+	}
 }
 
 func (p *parser) readLine(line string) {
 	trimmed := strings.TrimSpace(line)
-	heading := strings.Trim(trimmed, "#*: ")
+	heading, inGaps := strings.Trim(trimmed, "#*: "), p.list == &p.report.Gaps
 	switch {
 	case patternHeading.MatchString(trimmed):
-		p.openPattern(patternHeading.FindStringSubmatch(trimmed)[1])
+		match := patternHeading.FindStringSubmatch(trimmed)
+		p.openHeading(cmp.Or(match[1], match[2]))
 	case trimmed != heading && strings.EqualFold(heading, gapsHeading):
-		p.list, p.finding, p.last = &p.report.Gaps, nil, nil
-	case trimmed == "" || strings.HasPrefix(trimmed, "```") && strings.Count(trimmed, "```") == 1 || strings.HasPrefix(trimmed, ">"):
+		p.pattern, p.list, p.finding = nil, &p.report.Gaps, nil
+	case p.list == nil && unverifiedLine.MatchString(trimmed):
+		match := unverifiedLine.FindStringSubmatch(trimmed)
+		p.report.Unverified = append(p.report.Unverified, Unverified{
+			escapedMark.ReplaceAllString(match[1], "$1"), &Finding{FileA: match[2], FileB: match[3]}, escapedMark.ReplaceAllString(match[4], "$1"),
+		})
+	case trimmed == "" || isFence(trimmed) || ruleLine.MatchString(trimmed) || trimmed[0] == '>':
 	case p.readField(trimmed):
 	case findingLine.MatchString(trimmed):
-		p.finding, p.last = nil, nil
-	case trimmed == needsReviewer && len(p.report.Patterns) > 0:
-		p.report.Patterns[len(p.report.Patterns)-1].NeedsReviewer = true
-	case p.finding != nil && line != trimmed && strings.HasPrefix(trimmed, "- "):
-		p.finding.Extra, p.last = append(p.finding.Extra, trimmed[2:]), nil
-	case p.last != nil && strings.HasPrefix(line, "  "):
-		*p.last = strings.TrimSpace(*p.last + " " + trimmed)
-	case p.list == &p.report.Gaps && !strings.HasPrefix(trimmed, "_no") && trimmed[0] != '#':
-		p.report.GapNotes = append(p.report.GapNotes, trimmed)
-	default:
-		p.last = nil
+		p.finding = nil
+		if rest := findingLine.FindStringSubmatch(trimmed)[1]; rest != "" && !p.readField(rest) && !p.fieldFollows() {
+			p.readProse(trimmed)
+		}
+	case strings.HasPrefix(trimmed, "## "):
+		p.pattern, p.finding = nil, nil
+		if inGaps {
+			p.list = nil
+		}
+	case trimmed == needsReviewer && p.pattern != nil:
+		p.pattern.NeedsReviewer = true
+	case strings.HasPrefix(strings.ToLower(strings.TrimLeft(trimmed, "-_* ")), "no findings"):
+		p.pattern = nil
+	case p.finding != nil && indentOf(line) > 0 && bulletLine.MatchString(trimmed):
+		p.finding.Extra = append(p.finding.Extra, p.continued(bulletLine.ReplaceAllString(trimmed, "")))
+	case !strings.HasPrefix(trimmed, "_no") && trimmed[0] != '#':
+		p.readProse(trimmed)
 	}
 }
 
-func (p *parser) openPattern(heading string) {
+func (p *parser) readProse(line string) {
+	if p.list == &p.report.Gaps {
+		p.report.GapNotes = append(p.report.GapNotes, line)
+	} else if p.pattern != nil && citedPlace.MatchString(line) {
+		p.unread = append(p.unread, unread{p.pattern, p.next})
+	}
+}
+
+func (p *parser) openHeading(heading string) {
 	id, title := heading, ""
 	if at := titleSeparator.FindStringIndex(heading); at != nil {
 		id, title = heading[:at[0]], heading[at[1]:]
 	}
-	id = strings.Trim(id, "`* ")
-	// A section that is opened twice is one, so that it has one cap.
+	if strings.Count(title, "**") == 1 {
+		title = strings.TrimSuffix(title, "**")
+	}
+	p.open(strings.Trim(id, "`* "), title)
+}
+
+// open takes a pattern that comes twice as one, so that it has one cap.
+func (p *parser) open(id, title string) {
 	i := slices.IndexFunc(p.report.Patterns, func(other *Pattern) bool { return other.ID == id })
 	if i < 0 {
 		i, p.report.Patterns = len(p.report.Patterns), append(p.report.Patterns, &Pattern{ID: id, Title: title, Findings: []*Finding{}})
 	}
-	p.list, p.finding, p.last = &p.report.Patterns[i].Findings, nil, nil
-}
-
-// readField reports whether a line is a field of a finding.
-func (p *parser) readField(line string) bool {
-	match := fieldLine.FindStringSubmatch(line)
-	if match == nil {
-		return false
-	}
-	i := slices.IndexFunc((&Finding{}).fields(), func(f field) bool { return strings.EqualFold(f.key, match[1]) })
-	if i < 0 {
-		return false
-	}
-	if p.list == nil {
-		p.openPattern("unnamed")
-	}
-	// A field that comes again starts another finding, with or without its "Finding" line.
-	if p.finding == nil || *p.finding.fields()[i].value != "" {
-		p.finding = &Finding{}
-		*p.list = append(*p.list, p.finding)
-	}
-	field := p.finding.fields()[i]
-	if *field.value, p.last = strings.TrimSpace(match[2]), field.value; field.isCode {
-		if spans := codeSpans(*field.value); len(spans) > 0 && (*field.value)[0] == '`' {
-			*field.value = spans[0].text
-			// A backtick inside single backticks is a slip, or a substitution: either way part of the command.
-			if whole := strings.TrimSpace(match[2]); field.key == "verifier_command" && !strings.HasPrefix(whole, "``") && strings.HasSuffix(whole, "`") {
-				*field.value = strings.TrimSpace(whole[1 : len(whole)-1])
-			}
-		}
-	}
-	return true
-}
-
-// A span is inline code, and where it stands with its backticks.
-type span struct {
-	text       string
-	start, end int
-}
-
-// codeSpans returns the inline code of a line.
-func codeSpans(line string) []span {
-	var spans []span
-	run := func(at int) int { return len(line[at:]) - len(strings.TrimLeft(line[at:], "`")) }
-	open, width := -1, 0
-	for at := 0; at < len(line); at++ {
-		if line[at] != '`' {
-			continue
-		}
-		n := run(at)
-		if open < 0 {
-			open, width = at, n
-		} else if n == width {
-			inner := line[open+width : at]
-			if len(inner) > 2 && inner[0] == ' ' && inner[len(inner)-1] == ' ' {
-				inner = inner[1 : len(inner)-1]
-			}
-			spans, open = append(spans, span{inner, open, at + n}), -1
-		}
-		at += n - 1
-	}
-	return spans
+	p.pattern, p.list, p.finding = p.report.Patterns[i], &p.report.Patterns[i].Findings, nil
 }

@@ -83,30 +83,6 @@ func (f *Finding) fields() []field {
 	}
 }
 
-// A place is a line of a file.
-type place struct {
-	path string
-	line int
-}
-
-func (p place) String() string { return p.path + ":" + strconv.Itoa(p.line) }
-
-// parsePlace reads "path:12", and the "path:12-20" and "path:12:5" that models write.
-func parsePlace(written string) (p place, ok bool) {
-	p.path = written
-	for range 2 {
-		colon := strings.LastIndexByte(p.path, ':')
-		first, _, _ := strings.Cut(strings.TrimPrefix(p.path[colon+1:], "L"), "-")
-		line, err := strconv.Atoi(strings.TrimSpace(first))
-		if colon < 0 || err != nil {
-			break
-		}
-		p.path, p.line = p.path[:colon], line
-	}
-	p.path = strings.TrimPrefix(p.path, "./")
-	return p, p.line > 0
-}
-
 // Findings returns every finding that stands, the gaps too.
 func (r *Report) Findings() []*Finding {
 	var all []*Finding
@@ -134,9 +110,10 @@ func (r *Report) Diagnostics() []string {
 func (r *Report) IsClean() bool { return len(r.Findings()) == 0 && len(r.Unverified) == 0 }
 
 const (
-	noFindings    = "_no findings under this pattern_"
-	needsReviewer = "_needs a reviewer: this pattern has no signature that can be run_"
-	gapsHeading   = "Checklist gaps"
+	noFindings        = "_no findings under this pattern_"
+	needsReviewer     = "_needs a reviewer: this pattern has no signature that can be run_"
+	gapsHeading       = "Checklist gaps"
+	unverifiedHeading = "Unverified"
 )
 
 // WriteMarkdown prints the report in the form that Parse reads.
@@ -146,7 +123,7 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 		blocks = append(blocks, "> "+plain.MarkdownText(notice))
 	}
 	if len(r.Unverified) > 0 {
-		blocks = append(blocks, "## Unverified")
+		blocks = append(blocks, "## "+unverifiedHeading)
 		for _, u := range r.Unverified {
 			blocks = append(blocks, fmt.Sprintf("> %s: %s and %s: %s",
 				plain.MarkdownText(u.Pattern), plain.MarkdownCode(u.FileA), plain.MarkdownCode(u.FileB), plain.MarkdownText(u.Cause)))

@@ -2,10 +2,12 @@ package dupes
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,7 +22,7 @@ import (
 
 // A Scope is the part of a repository that is swept: directories, files and globs.
 type Scope struct {
-	// Items are as they were typed; none means everything.
+	// Items are spelled from the root; none means everything.
 	Items []string
 	named map[string]bool
 	globs *glob.Set
@@ -35,24 +37,57 @@ func NewScope(w *workspace.Workspace, args []string) (*Scope, error) {
 		if _, err := w.Locate(arg); err != nil {
 			items = SplitList(arg)
 		}
+		if len(items) == 0 {
+			return nil, fmt.Errorf("the scope %q is empty; name a directory, or leave it out", arg)
+		}
 		for _, item := range items {
+			if dir, ok := strings.CutSuffix(item, "/..."); ok { // Go's spelling
+				item = dir
+			}
 			name, err := w.Locate(item)
-			switch s.Items = append(s.Items, item); {
+			switch {
 			case err == nil:
 				s.named[name] = true
-			case !strings.ContainsAny(item, "*?[{"):
+			case !strings.ContainsAny(item, wildcards):
 				return nil, err
 			default:
-				if set, err := glob.Compile([]string{item}); err != nil || !slices.ContainsFunc(w.Tree.Files(), set.Match) {
-					return nil, errors.Join(err, fmt.Errorf("the scope %q matches no file; write a glob from the root of the repository", item))
+				if name, err = locateGlob(w, item); err != nil {
+					return nil, err
 				}
-				patterns = append(patterns, item)
+				patterns = append(patterns, name)
 			}
+			s.Items = append(s.Items, name)
 		}
 	}
 	var err error
 	s.globs, err = glob.Compile(patterns)
 	return s, err
+}
+
+const wildcards = "*?[{"
+
+var escapeWildcards = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]", "{", "[{]")
+
+// locateGlob spells a glob from the root. Like a path, it is tried from the working directory first.
+func locateGlob(w *workspace.Workspace, typed string) (string, error) {
+	typed = filepath.ToSlash(typed)
+	dir, _ := path.Split(typed[:strings.IndexAny(typed, wildcards)])
+	rest, attempts := typed[len(dir):], []string{typed}
+	if !strings.Contains(typed, "/") {
+		rest = "**/" + rest
+	}
+	if located, err := w.Locate(cmp.Or(dir, ".")); err == nil && (dir != "" || located != ".") {
+		attempts = []string{"./" + path.Join(escapeWildcards.Replace(located), rest), typed}
+	}
+	var malformed error
+	for _, attempt := range attempts {
+		set, err := glob.Compile([]string{attempt})
+		if err == nil && slices.ContainsFunc(w.Tree.Files(), set.Match) {
+			return attempt, nil
+		}
+		malformed = err
+	}
+	return "", cmp.Or(malformed, fmt.Errorf("the scope %q matches no file, from here or from the root; check its spelling", typed))
 }
 
 // SplitList splits at the commas that are not inside a glob's braces.

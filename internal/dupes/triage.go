@@ -3,9 +3,12 @@ package dupes
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -59,7 +62,7 @@ func Triage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope
 		c, a, b := usage.costOf(f)
 		// Code cannot see every constraint, so what came with the finding is never lowered.
 		given := slices.IndexFunc(buckets, func(bucket string) bool {
-			return strings.HasPrefix(strings.ToLower(strings.Trim(f.Triage, "`* ")), bucket)
+			return strings.HasPrefix(strings.Join(english.Words(f.Triage), "-"), bucket)
 		})
 		if given < 0 && f.Triage != "" {
 			r.noticef("%s came with the bucket %q, which is none of the three, and was taken as needs-design", f.FileA, f.Triage)
@@ -83,13 +86,21 @@ func Triage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope
 	return nil
 }
 
-// bucketOfCost reads a cost that came with a finding; it is -1 if there is none.
+var (
+	givenFiles  = regexp.MustCompile(`(\d+)\+? files?\b`)
+	givenPublic = regexp.MustCompile(`(\d+) public\b`)
+	givenKind   = regexp.MustCompile(interfaceMigration + "|" + frameworkBound)
+)
+
+// bucketOfCost reads a cost that came with a finding. What it does not state counts as nothing.
 func bucketOfCost(written string) int {
-	c := cost{}
-	if n, _ := fmt.Sscanf(written, "%d files touched, %d public symbols moved, %s", &c.files, &c.public, &c.kind); n == 0 {
-		return -1
+	number := func(of *regexp.Regexp) (n int) {
+		if match := of.FindStringSubmatch(written); match != nil {
+			n, _ = strconv.Atoi(match[1])
+		}
+		return n
 	}
-	return c.bucket()
+	return cost{files: number(givenFiles), public: number(givenPublic), kind: givenKind.FindString(written)}.bucket()
 }
 
 func (c cost) question(a, b string) string {

@@ -17,6 +17,10 @@ func TestTriage(t *testing.T) {
 		"p/b.go":       "package p\nfunc uno(a int) {}\nfunc use() { one(1) }\n// one() in a comment\n",
 		"p/quiet.go":   "package p\n// one() is only mentioned\n",
 		"q/a.go":       "package q\nfunc Dos(x, y int) {}\nfunc Tres(x string) {}\nfunc one() { one() }\n",
+		"r/a.go":       "package r\n\n// Sum adds.\nfunc Sum(a int, b int) {}\n",
+		"s/a.go":       "package s\nimport \"x/other\"\nfunc f() { other.Sum(1, 2) }\n",
+		"c/a.c":        "int one(int a, char *b) {}\nint two(int x, char *y) {}\n",
+		"py/far.py":    "from reviews import _helper\n_helper()\n",
 		"web/a.ts":     "function local() {}\nexport const shared = (a: number) => a\nexport async function GET(r) {}\n",
 		"web/b.ts":     "import { shared } from './a'\nfunction twin() { shared(1) }\nfunction copy(b: number) {}\nexport { copy }\n",
 		"py/views.py":  "@app.route('/')\ndef index(): pass\ndef _helper(): pass\n",
@@ -40,6 +44,10 @@ func TestTriage(t *testing.T) {
 		{"p/a.go:3", "q/a.go:2", "", "partial: 2 files touched, 2 public symbols moved, mechanical"},
 		{"p/a.go:3", "q/a.go:3", "", "needs-design: 2 files touched, 2 public symbols moved, interface-migration"},
 		{"p/a.go:4", "p/a.go:5", "", "needs-design: 26 files touched, 1 public symbols moved, mechanical"},
+		{"p/a.go:3", "r/a.go:3", "Cheap and safe", "partial: 2 files touched, 2 public symbols moved, mechanical"},
+		{"p/a.go:3", "r/a.go:2-4", "needs_design", "needs-design: 2 files touched, 2 public symbols moved, mechanical"},
+		{"c/a.c:1", "c/a.c:2", "", "partial: 1 files touched, 2 public symbols moved, mechanical"},
+		{"py/views.py:1", "py/others.py:2", "", "needs-design: 2 files touched, 1 public symbols moved, framework-bound"},
 		{"web/a.ts:1", "web/b.ts:2", "", "cheap-and-safe: 2 files touched, 0 public symbols moved, local-refactor"},
 		{"web/a.ts:2", "web/b.ts:3", "", "partial: 2 files touched, 2 public symbols moved, mechanical"},
 		{"web/a.ts:3", "web/a.ts:1", "", "needs-design: 1 files touched, 1 public symbols moved, framework-bound"},
@@ -55,6 +63,17 @@ func TestTriage(t *testing.T) {
 		}
 		if (f.DesignQuestion == "") != (f.Triage == "cheap-and-safe") || (f.NextStep != "") != (f.Triage == "partial") {
 			t.Errorf("%s and %s are %s, with the question %q and the step %q", tt[0], tt[1], f.Triage, f.DesignQuestion, f.NextStep)
+		}
+	}
+}
+
+func TestGivenCosts(t *testing.T) {
+	for written, want := range map[string]int{
+		"": cheapAndSafe, "5 files touched, 0 public symbols moved, mechanical": cheapAndSafe, "1 file touched, 1 public symbol moved": partial,
+		"about 30 files": needsDesign, "`2 files touched, 0 public symbols moved, framework-bound`.": needsDesign,
+	} {
+		if got := bucketOfCost(written); got != want {
+			t.Errorf("%q is %s, want %s", written, buckets[got], buckets[want])
 		}
 	}
 }

@@ -61,6 +61,8 @@ func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Sc
 	for _, written := range places {
 		if s := u.symbolAt(written); s.Definition != nil {
 			names = append(names, s.Name)
+		} else if _, _, err := u.lines.at(written); err == nil && u.cited[s.path] != nil {
+			r.noticef("%s is in no function, so its users are not counted and its cost is only a floor", s.place)
 		}
 	}
 	paths, err := w.Files(func(name string) bool {
@@ -80,7 +82,11 @@ func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Sc
 		}
 		return outline(src)
 	})
-	r.Notices = slices.Compact(r.Notices)
+	said := map[string]bool{}
+	r.Notices = slices.DeleteFunc(r.Notices, func(notice string) (repeated bool) {
+		repeated, said[notice] = said[notice], true
+		return repeated
+	})
 	return u, err
 }
 
@@ -90,16 +96,21 @@ func (u *usage) symbolAt(written string) symbol {
 	if err != nil || src == nil {
 		return s
 	}
+	_, lastLine, _ := parsePlace(written)
 	start, n := 0, 0
 	for line := range bytes.Lines(src.text) {
-		if n++; n == p.line {
-			s.Definition = src.outline.Enclosing(start, start+len(line))
-			break
+		// A range, a comment or a decorator that starts above a function means that function.
+		if n++; n >= p.line {
+			if s.Definition = src.outline.Enclosing(start, start+len(line)); s.Definition != nil || n >= lastLine && !preamble.Match(line) {
+				break
+			}
 		}
 		start += len(line)
 	}
 	return s
 }
+
+var preamble = regexp.MustCompile(`^\s*(@|//|/?\*|#)`)
 
 // costOf also returns what to call the two sides.
 func (u *usage) costOf(f *Finding) (c cost, nameA, nameB string) {
@@ -136,25 +147,33 @@ func (u *usage) costOf(f *Finding) (c cost, nameA, nameB string) {
 
 func (s symbol) name() string {
 	if s.Definition == nil {
-		return plain.MarkdownCode(s.place.String())
+		return plain.MarkdownCode(s.String())
 	}
 	return plain.MarkdownCode(s.Name) + " in " + plain.MarkdownCode(s.path)
 }
 
 var (
 	nameThenType = regexp.MustCompile(`([(,]\s*)\w+\??`)
-	typeThenName = regexp.MustCompile(`\s\w+\s*([,)])`)
+	typeThenName = regexp.MustCompile(`([\s*])\w+\s*([,)])`)
 )
 
 // shape is a definition's parameters less their names, which callers do not depend on.
 func (s symbol) shape() string {
 	shape := strings.ReplaceAll(s.Parameters, ", )", ")")
-	if syntax.OfFile(s.path).Name == "java" {
-		shape = typeThenName.ReplaceAllString(shape, "$1")
+	language := syntax.OfFile(s.path).Name
+	if language == "java" || language == "c" {
+		shape = typeThenName.ReplaceAllString(shape, "$1$2")
 	} else {
 		shape = nameThenType.ReplaceAllString(shape, "${1}_")
 	}
-	return strings.ReplaceAll(shape, " ", "")
+	parameters := strings.Split(strings.Trim(strings.ReplaceAll(shape, " ", ""), "()"), ",")
+	// In Go, "a, b int" is "a int, b int".
+	for i := len(parameters) - 2; i >= 0 && language == "go"; i-- {
+		if parameters[i] == "_" {
+			parameters[i] = parameters[i+1]
+		}
+	}
+	return strings.Join(parameters, ",")
 }
 
 // isCalledIn reports whether a file calls this definition, and not another of its name.
@@ -178,14 +197,26 @@ func (s symbol) isCalledIn(src *source) bool {
 	if !s.Public && language.Name != "python" {
 		return false
 	}
-	// From elsewhere, it must be imported: by its module's name, its directory's or its owner's.
-	module := strings.TrimSuffix(path.Base(s.path), path.Ext(s.path))
-	for _, name := range []string{module, path.Base(path.Dir(s.path)), s.Owner} {
-		if name != "" && bytes.Contains(src.text, []byte(name)) {
-			return true
-		}
+	return s.isImportedBy(src)
+}
+
+// isImportedBy reports whether a file names the definition's module, its directory or its owner.
+func (s symbol) isImportedBy(src *source) bool {
+	module, dir := strings.TrimSuffix(path.Base(s.path), path.Ext(s.path)), path.Base(path.Dir(s.path))
+	// What the root is called from outside is not in any path.
+	if syntax.OfFile(s.path).Name == "go" {
+		imported := dir == "." || bytes.Contains(src.text, []byte("/"+dir+`"`)) || s.Owner != "" && holdsWord(src.text, s.Owner)
+		return imported && bytes.Contains(src.text, []byte("."+s.Name))
 	}
-	return false
+	if dir == "." && slices.Contains([]string{"index", "__init__", "lib"}, module) {
+		return true
+	}
+	return slices.ContainsFunc([]string{module, dir, s.Owner}, func(name string) bool { return name != "" && name != "." && holdsWord(src.text, name) })
+}
+
+func holdsWord(text []byte, word string) (held bool) {
+	tokens.New([]string{word}, tokens.Options{}).Each(text, func(_, _, _ int) { held = true })
+	return held
 }
 
 var (

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -53,9 +52,10 @@ func Verify(ctx context.Context, w *workspace.Workspace, r *Report, limit int) e
 
 func (v *checker) keep(ctx context.Context, r *Report, id string, findings []*Finding) ([]*Finding, error) {
 	kept, exempted, capped := []*Finding{}, 0, 0
-	seen := map[[2]string]bool{}
+	seen := map[[2]place]bool{}
 	for _, f := range findings {
-		key := [2]string{min(f.FileA, f.FileB), max(f.FileA, f.FileB)}
+		a, _, _ := v.lines.at(f.FileA)
+		b, _, _ := v.lines.at(f.FileB)
 		switch {
 		case v.isExempt(id, f):
 			exempted++
@@ -65,7 +65,7 @@ func (v *checker) keep(ctx context.Context, r *Report, id string, findings []*Fi
 			continue
 		}
 		reason, err := "it repeats an earlier finding", error(nil)
-		if !seen[key] {
+		if !seen[[2]place{a, b}] && !seen[[2]place{b, a}] {
 			reason, err = v.flaw(ctx, f)
 		}
 		refusal, refused := errors.AsType[*verifier.Refusal](err)
@@ -77,7 +77,7 @@ func (v *checker) keep(ctx context.Context, r *Report, id string, findings []*Fi
 		case reason != "":
 			r.Dropped = append(r.Dropped, fmt.Sprintf("dropped %s and %s, under %s: %s", cmp.Or(f.FileA, "?"), cmp.Or(f.FileB, "?"), id, reason))
 		default:
-			kept, seen[key] = append(kept, f), true
+			kept, seen[[2]place{a, b}] = append(kept, f), true
 		}
 	}
 	if exempted > 0 {
@@ -105,13 +105,13 @@ func (v *checker) isExempt(id string, f *Finding) bool {
 func (v *checker) flaw(ctx context.Context, f *Finding) (string, error) {
 	a, _, errA := v.lines.at(f.FileA)
 	b, _, errB := v.lines.at(f.FileB)
-	switch err := cmp.Or(errA, errB); {
+	switch missing := cmp.Or(errA, errB); {
 	case f.Command == "":
 		return "it has no verifier", nil
 	case isVague(f.Hypothesis):
 		return "its hypothesis is vague: it does not say what goes wrong", nil
-	case err != nil:
-		return err.Error(), nil
+	case missing != nil:
+		return missing.Error(), nil //nolint:nilerr // a missing line is the finding's flaw, not our failure
 	case a == b:
 		return "it cites one place twice", nil
 	}
@@ -134,7 +134,7 @@ func (v *checker) unshown(output, command string, a, b place) string {
 	if a.path != b.path {
 		for _, p := range []place{a, b} {
 			if linesNaming(output, p.path) == 0 {
-				return "its verifier does not show " + p.path
+				return "its verifier does not show " + p.path + "; its output must name both files, as grep -H does"
 			}
 		}
 		return ""
@@ -162,20 +162,4 @@ func linesNaming(output, name string) int {
 		}
 	}
 	return n
-}
-
-var (
-	taste = regexp.MustCompile(`(?i)messy|clean(er|up)|tid(y|ier)|redundan|nicer|neater|\bugly|smell|\bdry\b|elegan|readab|maintainab|` +
-		`(could|should|can) be (shared|merged|extracted|refactored|unified|consolidated)|feels?\b`)
-	consequence = regexp.MustCompile(`(?i)\b(bugs?|breaks?|broken|fail\w*|crash\w*|wrong\w*|los(s|e|es|t)|miss(es|ed|ing)?|leak\w*|stale|` +
-		`incorrect\w*|inconsistent\w*|reject\w*|accept\w*|bypass\w*|corrupt\w*|regress\w*|silently|panic\w*|hangs?|vulnerab\w*|disagree\w*|` +
-		`mismatch\w*|errors?|never|skips?|time(s)? ?out|differen\w+|charg\w+)\b`)
-)
-
-// minHypothesis is the fewest words that can say what goes wrong.
-const minHypothesis = 4
-
-// isVague spots a matter of taste with no consequence.
-func isVague(hypothesis string) bool {
-	return !consequence.MatchString(hypothesis) && (taste.MatchString(hypothesis) || len(strings.Fields(hypothesis)) < minHypothesis)
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	regexsyntax "regexp/syntax"
 	"slices"
 	"strings"
 
@@ -47,6 +48,9 @@ func Compile(ctx context.Context, spec Spec) (m *Matcher, err error) {
 	case spec.Regex != "":
 		regex, err := linematch.Compile(spec.Regex)
 		if err != nil {
+			if bad, ok := errors.AsType[*regexsyntax.Error](err); ok {
+				err = fmt.Errorf("bad regex at %s: %s: `%s`", position(spec.Regex, strings.Index(spec.Regex, bad.Expr)), bad.Code, bad.Expr)
+			}
 			return nil, fmt.Errorf("%w; the syntax is Go's, and a backslash makes a mark literal", err)
 		}
 		m.Find = func(text []byte) (found [][2]int, _ error) {
@@ -74,9 +78,7 @@ func compileSyntax(ctx context.Context, search syntax.Search) (func([]byte) ([][
 		if search.Query != "" {
 			kind, source = "query", search.Query
 		}
-		before := source[:min(max(bad.Offset, 0), len(source))]
-		column := len([]rune(before[strings.LastIndexByte(before, '\n')+1:])) + 1
-		return nil, fmt.Errorf("bad %s %s at %d:%d: %s", search.Language, kind, strings.Count(before, "\n")+1, column, bad.Message)
+		return nil, fmt.Errorf("bad %s %s at %s: %s", search.Language, kind, position(source, bad.Offset), bad.Message)
 	}
 	return func(text []byte) ([][2]int, error) {
 		if slices.ContainsFunc(literals, func(literal string) bool { return !bytes.Contains(text, []byte(literal)) }) {
@@ -84,4 +86,10 @@ func compileSyntax(ctx context.Context, search syntax.Search) (func([]byte) ([][
 		}
 		return search.Find(ctx, text)
 	}, err
+}
+
+// position spells an offset as line:column.
+func position(source string, offset int) string {
+	before := source[:min(max(offset, 0), len(source))]
+	return fmt.Sprintf("%d:%d", strings.Count(before, "\n")+1, len([]rune(before[strings.LastIndexByte(before, '\n')+1:]))+1)
 }

@@ -49,7 +49,7 @@ var (
 		fixed: []string{"run", "--config=" + os.DevNull, "--no-ignore=global", "--threads=1"},
 	}
 	preflightMatch = searcher{
-		flagSet: flagSet{program: "preflight", shortEquals: true, flags: declare("lang= p/pattern= query= regex= format= exclude=")},
+		flagSet: flagSet{program: "preflight", shortEquals: true, flags: declare("l/lang= p/pattern= query= regex= format= exclude= text")},
 		fixed:   []string{"match"},
 	}
 )
