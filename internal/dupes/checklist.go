@@ -12,7 +12,6 @@ import (
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/pattern"
 	"github.com/preflight/preflight/internal/syntax"
-	"github.com/preflight/preflight/internal/text"
 )
 
 // A Checklist is the patterns that a sweep looks for.
@@ -62,9 +61,9 @@ func ReadChecklist(ctx context.Context, name string, data []byte) (*Checklist, e
 }
 
 func parseChecklist(name string, data []byte) (*Checklist, error) {
-	content, err := text.DecodeString(data)
+	content, err := decode(name, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	c := &Checklist{Name: name, Text: content}
 	var it *item

@@ -1,17 +1,37 @@
 package dupes
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/preflight/preflight/internal/text"
 )
 
 // bullet is the mark of a list item.
 const bullet = `(?:[-*+•◦]|\d+[.)])\s+`
 
 var (
-	bulletLine = regexp.MustCompile(`^` + bullet)
-	ruleLine   = regexp.MustCompile(`^([-*_]\s*){3,}$`)
+	bulletLine    = regexp.MustCompile(`^` + bullet)
+	ruleLine      = regexp.MustCompile(`^([-*_]\s*){3,}$`)
+	codeOrNoBreak = regexp.MustCompile("`[^`\n]*`|\u00a0")
+	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
 )
+
+// decode reads a file that may have been copied from a terminal or a web page.
+func decode(name string, data []byte) (string, error) {
+	content, err := text.DecodeString(data)
+	if err != nil {
+		return "", fmt.Errorf("%s cannot be read as text (%w); save it as UTF-8", name, err)
+	}
+	// Inside code, a no-break space may be part of a path or a signature.
+	return codeOrNoBreak.ReplaceAllStringFunc(colourCode.ReplaceAllString(content, ""), func(found string) string {
+		if found == "\u00a0" {
+			return " "
+		}
+		return found
+	}), nil
+}
 
 // isFence reports whether a trimmed line opens or closes a block of code.
 func isFence(line string) bool {

@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/preflight/preflight/internal/text"
 )
 
 var (
@@ -23,9 +21,9 @@ var (
 
 // Parse reads findings as Markdown or as JSON, with any chatter round them.
 func Parse(name string, data []byte) (*Report, error) {
-	content, err := text.DecodeString(data)
+	content, err := decode(name, data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	p := &parser{report: newReport()}
 	isJSON := strings.HasPrefix(strings.TrimSpace(content), "{")

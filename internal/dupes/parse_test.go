@@ -60,6 +60,7 @@ func TestFindingLayouts(t *testing.T) {
 		"## Pattern 1: p -- T\n- Finding 1: file_a: **a.go:1**\n  • file\\_b: `b.go:2` (in `f`)\n    a remark\n  • __drift_hypothesis__: it breaks\n  • verifier-command: `grep x a.go b.go` (shows `x`)",
 		heading + places + "- verifier_command:\n\n```sh\n# both\ngrep x \\\n  a.go b.go\n```",
 		heading + places + "- verifier_command: ```console\n  $ grep x a.go b.go\n  a.go:x\n  ```",
+		strings.ReplaceAll(heading+places, " ", "\u00a0") + "- \x1b[1mverifier_command\x1b[0m: `grep x a.go b.go`",
 		heading + places + "- verifier_command:\n  `grep x a.go b.go`",
 		heading + places + "- verifier_command: `grep x\n  a.go b.go`",
 		"Here:\n```markdown\n" + heading + places + "- verifier_command: grep x a.go b.go\n```\n## Summary\nSee a.go:1.",

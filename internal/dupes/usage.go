@@ -60,7 +60,7 @@ func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Sc
 	var names []string
 	for _, written := range places {
 		if s := u.symbolAt(written); s.Definition != nil {
-			names = append(names, s.Name)
+			names = append(names, s.calledAs())
 		} else if _, _, err := u.lines.at(written); err == nil && u.cited[s.path] != nil {
 			r.noticef("%s is in no function, so its users are not counted and its cost is only a floor", s.place)
 		}
@@ -149,7 +149,15 @@ func (s symbol) name() string {
 	if s.Definition == nil {
 		return plain.MarkdownCode(s.String())
 	}
-	return plain.MarkdownCode(s.Name) + " in " + plain.MarkdownCode(s.path)
+	return plain.MarkdownCode(strings.TrimPrefix(s.Owner+"."+s.Name, ".")) + " in " + plain.MarkdownCode(s.path)
+}
+
+// calledAs is the name at a call site: a constructor goes by that of its class.
+func (s symbol) calledAs() string {
+	if s.Owner != "" && (s.Name == "__init__" || s.Name == "constructor") {
+		return s.Owner
+	}
+	return s.Name
 }
 
 var (
@@ -179,7 +187,7 @@ func (s symbol) shape() string {
 // isCalledIn reports whether a file calls this definition, and not another of its name.
 func (s symbol) isCalledIn(src *source) bool {
 	language := syntax.OfFile(s.path)
-	if _, calls := slices.BinarySearch(src.outline.Calls, s.Name); !calls || syntax.OfFile(src.path).Family() != language.Family() {
+	if _, calls := slices.BinarySearch(src.outline.Calls, s.calledAs()); !calls || syntax.OfFile(src.path).Family() != language.Family() {
 		return false
 	}
 	samePackage := path.Dir(src.path) == path.Dir(s.path)

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -130,7 +132,7 @@ func (v *checker) flaw(ctx context.Context, f *Finding) (string, error) {
 // unshown says which of two places a verifier's output lacks, or "".
 func (v *checker) unshown(output, command string, a, b place) string {
 	root := filepath.ToSlash(v.runner.Root) + "/"
-	output = strings.ReplaceAll(filepath.ToSlash(output), root, "")
+	output = strings.ReplaceAll(filepath.ToSlash(colourCode.ReplaceAllString(output, "")), root, "")
 	if a.path != b.path {
 		for _, p := range []place{a, b} {
 			if linesNaming(output, p.path) == 0 {
@@ -139,12 +141,27 @@ func (v *checker) unshown(output, command string, a, b place) string {
 		}
 		return ""
 	}
+	output = withoutContext(output, a, b)
 	// Given one file, grep and rg leave its name out.
 	named, all := linesNaming(output, a.path), len(strings.Split(strings.TrimSpace(output), "\n"))
 	if named >= 2 || all >= 2 && (named == 0 && strings.Contains(command, path.Base(a.path)) || named == 1 && strings.HasPrefix(output, a.path+"\n") && all > 2) {
 		return ""
 	}
 	return "its verifier does not show two places in " + a.path
+}
+
+var contextLine = regexp.MustCompile(`^(?:--\n|-?(\d+)-)`)
+
+// withoutContext takes out the lines that -A, -B and -C add, unless they are cited: one match is not two places.
+func withoutContext(output string, a, b place) string {
+	var kept strings.Builder
+	for line := range strings.Lines(output) {
+		match := contextLine.FindStringSubmatch(strings.TrimPrefix(strings.TrimPrefix(line, "./"), a.path))
+		if match == nil || match[1] == strconv.Itoa(a.line) || match[1] == strconv.Itoa(b.line) {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
 }
 
 // linesNaming counts the lines that are about a file, and do not just mention it.

@@ -35,7 +35,8 @@ const (
 		(pair key: (property_identifier) @name value: [(arrow_function) (function_expression)]) @def
 		(assignment_expression left: (member_expression property: (_) @name) right: [(arrow_function) (function_expression)]) @def
 		`
-	classFields  = `(public_field_definition name: (_) @name value: (arrow_function)) @def`
-	scriptCalls  = `(call_expression function: [(identifier) @call (member_expression property: (_) @call)])`
+	classFields = `(public_field_definition name: (_) @name value: (arrow_function)) @def`
+	scriptCalls = `(call_expression function: [(identifier) @call (member_expression property: (_) @call)])
+		(new_expression constructor: [(identifier) @call (member_expression property: (_) @call)])`
 	elementCalls = `[(jsx_opening_element name: (identifier) @call) (jsx_self_closing_element name: (identifier) @call)]`
 )
