@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/preflight/preflight/internal/clones"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/text"
 )
@@ -14,6 +15,7 @@ type hit struct {
 	// function is where the function that holds it starts, or else its own place.
 	function place
 	words    []string
+	inTest   bool
 }
 
 // hitsOf returns the hits of one of the checklist's patterns, one for a line.
@@ -32,18 +34,23 @@ func (s *sweep) hitsOf(pattern int) []hit {
 			if d := src.outline.Enclosing(r[0], r[0]+1); d != nil {
 				h.function.line = d.Line
 			}
-			h.words = english.Distinct(span.Text)
+			h.words, h.inTest = english.Distinct(span.Text), clones.IsTest(src.path)
 			hits = append(hits, h)
 		}
 	}
-	return hits
+	// Each hit is compared with its neighbours, so tests must not stand between the others.
+	return slices.Concat(slices.DeleteFunc(slices.Clone(hits), func(h hit) bool { return h.inTest }),
+		slices.DeleteFunc(hits, func(h hit) bool { return !h.inTest }))
 }
 
 // maxPartners is how many other hits each is compared with, so that the cost stays linear.
 const maxPartners = 200
 
-// pairHits pairs each hit with the one most like it. Pairs that already differ,
-// and that span files, come first.
+// primaryWeight outweighs the rest of a score, so that tests do not use up the cap.
+const primaryWeight = 4
+
+// pairHits pairs each hit with the one most like it. Pairs outside tests come
+// first, then those that span files and that already differ.
 func pairHits(hits []hit) [][2]hit {
 	type pair struct {
 		a, b  int
@@ -57,6 +64,11 @@ func pairHits(hits []hit) [][2]hit {
 			for _, counts := range []bool{hits[a].path != hits[b].path, hits[a].function != hits[b].function} {
 				if counts {
 					score++
+				}
+			}
+			for _, h := range []*hit{&hits[a], &hits[b]} {
+				if !h.inTest {
+					score += primaryWeight
 				}
 			}
 			if hits[a].text != hits[b].text {

@@ -13,6 +13,7 @@ import (
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/syntax"
 	"github.com/preflight/preflight/internal/tokens"
+	"github.com/preflight/preflight/internal/tree"
 	"github.com/preflight/preflight/internal/workspace"
 )
 
@@ -27,6 +28,8 @@ type usage struct {
 type symbol struct {
 	place
 	*syntax.Definition
+	// goPackage is its directory from the nearest go.mod, which is how an import of it ends.
+	goPackage string
 }
 
 func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope) (*usage, error) {
@@ -96,6 +99,7 @@ func (u *usage) symbolAt(written string) symbol {
 	if err != nil || src == nil {
 		return s
 	}
+	s.goPackage = goPackage(u.lines.workspace.Tree, path.Dir(p.path))
 	_, lastLine, _ := parsePlace(written)
 	start, n := 0, 0
 	for line := range bytes.Lines(src.text) {
@@ -108,6 +112,15 @@ func (u *usage) symbolAt(written string) symbol {
 		start += len(line)
 	}
 	return s
+}
+
+func goPackage(t *tree.Tree, dir string) string {
+	for root := dir; root != "."; root = path.Dir(root) {
+		if t.Kind(root+"/go.mod") != tree.Missing {
+			return path.Clean("./" + dir[len(root):])
+		}
+	}
+	return dir
 }
 
 var preamble = regexp.MustCompile(`^\s*(@|//|/?\*|#)`)
@@ -128,7 +141,7 @@ func (u *usage) costOf(f *Finding) (c cost, nameA, nameB string) {
 					touched[src.path] = true
 				}
 			}
-			if s.Public {
+			if s.Public && !strings.HasSuffix(s.path, "_test.go") {
 				c.public++
 			}
 			c.binding = cmp.Or(c.binding, s.binding())
@@ -213,7 +226,7 @@ func (s symbol) isImportedBy(src *source) bool {
 	module, dir := strings.TrimSuffix(path.Base(s.path), path.Ext(s.path)), path.Base(path.Dir(s.path))
 	// What the root is called from outside is not in any path.
 	if syntax.OfFile(s.path).Name == "go" {
-		imported := dir == "." || bytes.Contains(src.text, []byte("/"+dir+`"`)) || s.Owner != "" && holdsWord(src.text, s.Owner)
+		imported := s.goPackage == "." || bytes.Contains(src.text, []byte("/"+s.goPackage+`"`)) || s.Owner != "" && holdsWord(src.text, s.Owner)
 		return imported && bytes.Contains(src.text, []byte("."+s.Name))
 	}
 	if dir == "." && slices.Contains([]string{"index", "__init__", "lib"}, module) {
