@@ -11,6 +11,7 @@ import (
 	"github.com/preflight/preflight/internal/clones"
 	"github.com/preflight/preflight/internal/finding"
 	"github.com/preflight/preflight/internal/plain"
+	"github.com/preflight/preflight/internal/skim"
 	"github.com/preflight/preflight/internal/syntax"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -73,7 +74,10 @@ func (s *sweep) examine(ctx context.Context, src *source) (err error) {
 		}
 	}
 	if language := syntax.OfFile(src.path); err == nil && language.HasOutlines() && clones.IsCandidate(src.path, src.text) {
-		src.outline, err = syntax.OutlineOf(ctx, language, src.text, false)
+		var skimmed bool
+		if src.outline, skimmed = skim.Outline(language, src.text); !skimmed {
+			src.outline, err = syntax.OutlineOf(ctx, language, src.text, false)
+		}
 		// A checklist of regexes needs no parser; only its gaps do.
 		if s.Checklist != nil && errors.Is(err, syntax.ErrNoParser) {
 			return nil
@@ -150,7 +154,7 @@ func (s *sweep) cloneFindings(pairs []clones.Pair) []*Finding {
 			if len(p.Edit.Removed) > 0 {
 				lacks = "still has the code that it replaced"
 			}
-			f.Hypothesis = fmt.Sprintf("%.7s (%s) changed %s, but %s %s, so its callers keep the behaviour that was corrected",
+			f.Hypothesis = fmt.Sprintf("%.7s (%s) changed %s, but %s %s, so the two now behave differently for the same input",
 				p.Edit.Commit, plain.MarkdownCode(fmt.Sprintf("%.100s", p.Edit.Subject)), a, b, lacks)
 		}
 		findings = append(findings, f)
