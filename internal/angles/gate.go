@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -96,13 +97,19 @@ func (g *gate) judge(ctx context.Context, f *Finding) error {
 	return nil
 }
 
+// noHit is a line that shows nothing in the code: blank, grep's separator, a count
+// of zero, or one from where journals and waiting replies are kept.
+var noHit = regexp.MustCompile(`^(?:|--|[^:]*:0|(?:Binary file \./|Binary file )?\.(?:preflight|git)/.*)$`)
+
 // hits leaves out lines from the journal and the replies, where a search for
 // anything at all would find its own command.
 func (g *gate) hits(output string) (n int) {
 	for line := range strings.Lines(output) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "./")
-		isFrom := func(name string) bool { return line == name || strings.HasPrefix(line, name+":") }
-		if line != "" && !strings.HasPrefix(line, stateDir) && !slices.ContainsFunc(g.own, isFrom) {
+		isFrom := func(name string) bool {
+			return line == name || strings.HasPrefix(line, name+":") || strings.HasPrefix(line, name+"-")
+		}
+		if !noHit.MatchString(line) && !slices.ContainsFunc(g.own, isFrom) {
 			n++
 		}
 	}
