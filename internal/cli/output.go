@@ -69,6 +69,11 @@ func PrintLines(cmd *cobra.Command, lines ...string) error {
 	})
 }
 
+// PrintText prints text that is already safe to print.
+func PrintText(cmd *cobra.Command, text string) error {
+	return Print(cmd, func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+}
+
 // PrintJSON prints one indented document.
 func PrintJSON[T any](cmd *cobra.Command, document T) error {
 	return Print(cmd, func(w io.Writer) error {

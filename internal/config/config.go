@@ -31,6 +31,7 @@ type Config struct {
 	Rules       []Rule
 
 	Drift Drift
+	Sweep Sweep
 }
 
 // Discovers reports whether facts are discovered as well as configured.
@@ -63,6 +64,7 @@ func (c *Config) fields() fields {
 		"fail_on":    into(&c.FailOn, oneOf("error", "warning", "note", "never")),
 		"levels":     c.readLevels,
 		"drift":      into(&c.Drift, readDrift),
+		"sweep":      into(&c.Sweep, readSweep),
 		"collection": into(&c.Collections, namedTables("name", readCollection)),
 		"rule":       into(&c.Rules, namedTables("id", readRule)),
 		"version":    into(&c.Versions, namedTables("name", readVersion)),

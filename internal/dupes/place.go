@@ -1,37 +1,38 @@
 package dupes
 
 import (
-	"regexp"
-	"strconv"
+	"github.com/preflight/preflight/exempt"
+	"github.com/preflight/preflight/internal/cite"
+	"github.com/preflight/preflight/internal/workspace"
 )
 
-// A place is a line of a file.
+// A place is one line of a file, so that a range and its first line are the same place.
 type place struct {
 	path string
 	line int
 }
 
-func (p place) String() string { return p.path + ":" + strconv.Itoa(p.line) }
+func (p place) String() string { return cite.Place{Path: p.path, Line: p.line}.String() }
 
-var (
-	// citation is a path and a line, then perhaps a column, more lines and a remark.
-	citation = regexp.MustCompile(`^(.+?)(?::\s*L?|#L|,?\s+\(?(?i:lines?)\s+)(\d+)(?::\d+)?(?:\s*[-–—]\s*L?(\d+))?(?:\s*,\s*[-–\d]+)*[):.,]?(?:\s.*)?$`)
-	link     = regexp.MustCompile(`^\[(.+)\]\((\S+)\)$`)
-)
-
-// parsePlace reads "path:12", and the "path:12-20", "path#L12" and "path, line 12" that people write.
-// lastLine is the end of a range, or else the line.
+// parsePlace also returns the end of a range, or else the line.
 func parsePlace(written string) (p place, lastLine int, ok bool) {
-	spellings := []string{written}
-	if match := link.FindStringSubmatch(written); match != nil {
-		spellings = match[1:]
-	}
-	for _, spelling := range spellings {
-		if match := citation.FindStringSubmatch(spelling); match != nil {
-			line, err := strconv.Atoi(match[2])
-			lastLine, _ = strconv.Atoi(match[3])
-			return place{match[1], line}, max(line, lastLine), err == nil && line > 0
-		}
-	}
-	return place{path: written}, 0, false
+	cited, ok := cite.Parse(written)
+	return place{cited.Path, cited.Line}, cited.End, ok
+}
+
+// lineCache reads the lines that findings cite.
+type lineCache struct{ files *cite.Reader }
+
+func newLineCache(w *workspace.Workspace) *lineCache { return &lineCache{cite.NewReader(w)} }
+
+// at returns a cited place and its text, or why there is none.
+func (c *lineCache) at(written string) (place, string, error) {
+	cited, line, err := c.files.At(written)
+	return place{cited.Path, cited.Line}, line, err
+}
+
+// LineHash returns the exemption key of a line.
+func LineHash(w *workspace.Workspace, path string, line int) (string, error) {
+	_, content, err := newLineCache(w).at(place{path, line}.String())
+	return exempt.LineHash(content), err
 }

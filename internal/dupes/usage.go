@@ -19,9 +19,10 @@ import (
 
 // usage knows the definitions that findings cite, and the files that call their names.
 type usage struct {
-	lines   *lineCache
-	cited   map[string]*source
-	callers []*source
+	workspace *workspace.Workspace
+	lines     *lineCache
+	cited     map[string]*source
+	callers   []*source
 }
 
 // A symbol is a cited place, and the definition that holds it, if one does.
@@ -33,7 +34,7 @@ type symbol struct {
 }
 
 func readUsage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope) (*usage, error) {
-	u := &usage{lines: newLineCache(w), cited: map[string]*source{}}
+	u := &usage{workspace: w, lines: newLineCache(w), cited: map[string]*source{}}
 	var places []string
 	for _, f := range r.Findings() {
 		places = append(places, f.FileA, f.FileB)
@@ -99,7 +100,7 @@ func (u *usage) symbolAt(written string) symbol {
 	if err != nil || src == nil {
 		return s
 	}
-	s.goPackage = goPackage(u.lines.workspace.Tree, path.Dir(p.path))
+	s.goPackage = goPackage(u.workspace.Tree, path.Dir(p.path))
 	_, lastLine, _ := parsePlace(written)
 	start, n := 0, 0
 	for line := range bytes.Lines(src.text) {

@@ -70,5 +70,10 @@ func blobID(content []byte, like string) string {
 // Stamp names the state of the files: the commit, and what differs from it.
 func (w *Workspace) Stamp(ctx context.Context) (string, error) {
 	changed, err := w.Uncommitted(ctx)
-	return blobID(fmt.Append(nil, w.Commit, changed), "")[:16], err
+	return w.StampOf(changed), err
+}
+
+// StampOf is Stamp for a caller that has the result of Uncommitted.
+func (w *Workspace) StampOf(uncommitted map[string]string) string {
+	return blobID(fmt.Append(nil, w.Commit, uncommitted), "")[:16]
 }

@@ -4,17 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/preflight/preflight/internal/agent"
 	"github.com/preflight/preflight/internal/cli"
 	"github.com/preflight/preflight/internal/dupes"
 	"github.com/preflight/preflight/internal/workspace"
 )
+
+const dupesJobs = 3
 
 type dupesCommand struct {
 	cli.ScanFlags
@@ -22,6 +24,7 @@ type dupesCommand struct {
 	checklist, format string
 	excludes, scope   []string
 	triage            bool
+	agents            cli.AgentFlags
 }
 
 func newDupesCommand() *cobra.Command {
@@ -62,6 +65,8 @@ func newDupesCommand() *cobra.Command {
 		Args:    oneInput, RunE: d.onFindings(d.triageFindings),
 	}
 	triage.Flags().StringArrayVar(&d.scope, "scope", nil, "count callers only in `SCOPE`")
+	d.agents.Add(flags, dupesJobs)
+	d.agents.Add(triage.Flags(), dupesJobs)
 	cmd.AddCommand(verify, triage, dupesExemptCommand(&d.ScanFlags))
 	return cmd
 }
@@ -97,19 +102,55 @@ func (d *dupesCommand) sweep(cmd *cobra.Command, args []string) error {
 				return err
 			}
 		}
-		report, err := dupes.Sweep(ctx, w, d.options)
-		if err == nil && d.triage {
-			err = dupes.Triage(ctx, w, report, &dupes.Scope{})
+		if d.format == "brief" && cmd.Flags().Changed("agent") {
+			return errors.New("--format brief prints the prompt, and --agent sends it; choose one")
 		}
+		runner, err := d.runner(cmd, w)
 		if err != nil {
 			return err
 		}
-		if d.format == "brief" {
-			brief := dupes.Brief(report, d.options, slices.Concat(w.Config.Exclude, d.Where.Exclude))
-			return cli.Print(cmd, func(out io.Writer) error { _, err := io.WriteString(out, brief); return err })
+		report, err := dupes.Sweep(ctx, w, d.options)
+		if err != nil {
+			return err
 		}
-		return d.print(cmd, report)
+		if runner != nil {
+			report, err = dupes.Review(ctx, w, runner, report, d.brief(w, report), d.options.MaxFindings)
+		}
+		if err == nil && d.triage {
+			err = d.triageFindings(ctx, w, runner, report)
+		}
+		if err == nil && d.format == "brief" {
+			return cli.PrintText(cmd, d.brief(w, report))
+		}
+		return d.conclude(cmd, runner, report, err)
 	})
+}
+
+func (d *dupesCommand) brief(w *workspace.Workspace, report *dupes.Report) string {
+	return dupes.Brief(report, d.options, slices.Concat(w.Config.Exclude, d.Where.Exclude))
+}
+
+// runner returns nil without --agent.
+func (d *dupesCommand) runner(cmd *cobra.Command, w *workspace.Workspace) (*agent.Runner, error) {
+	if !cmd.Flags().Changed("agent") {
+		return nil, nil
+	}
+	return d.agents.Runner(cmd, w)
+}
+
+// conclude prints a report, even one that a failed reviewer has left incomplete.
+func (d *dupesCommand) conclude(cmd *cobra.Command, runner *agent.Runner, report *dupes.Report, err error) error {
+	switch {
+	case errors.Is(err, dupes.ErrReviewer):
+		_ = d.print(cmd, report) // the failure decides the exit code
+		return err
+	case err == nil && runner != nil:
+		err = runner.Forget()
+	}
+	if err != nil {
+		return err
+	}
+	return d.print(cmd, report)
 }
 
 func (d *dupesCommand) readChecklist(ctx context.Context, cmd *cobra.Command) (*dupes.Checklist, error) {
@@ -124,7 +165,7 @@ func (d *dupesCommand) readChecklist(ctx context.Context, cmd *cobra.Command) (*
 }
 
 // onFindings makes a command that reads a report, changes it, and prints it.
-func (d *dupesCommand) onFindings(change func(context.Context, *workspace.Workspace, *dupes.Report) error) func(*cobra.Command, []string) error {
+func (d *dupesCommand) onFindings(change func(context.Context, *workspace.Workspace, *agent.Runner, *dupes.Report) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		return d.in(cmd, []string{"text", "json"}, func(ctx context.Context, w *workspace.Workspace) error {
 			name, data, err := cli.ReadInput(cmd, args[0])
@@ -132,27 +173,31 @@ func (d *dupesCommand) onFindings(change func(context.Context, *workspace.Worksp
 				return err
 			}
 			report, err := dupes.Parse(name, data)
-			if err == nil {
-				err = change(ctx, w, report)
-			}
 			if err != nil {
 				return err
 			}
-			return d.print(cmd, report)
+			runner, err := d.runner(cmd, w)
+			if err != nil {
+				return err
+			}
+			return d.conclude(cmd, runner, report, change(ctx, w, runner, report))
 		})
 	}
 }
 
-func (d *dupesCommand) verify(ctx context.Context, w *workspace.Workspace, report *dupes.Report) error {
+func (d *dupesCommand) verify(ctx context.Context, w *workspace.Workspace, _ *agent.Runner, report *dupes.Report) error {
 	return dupes.Verify(ctx, w, report, d.options.MaxFindings)
 }
 
-func (d *dupesCommand) triageFindings(ctx context.Context, w *workspace.Workspace, report *dupes.Report) error {
+func (d *dupesCommand) triageFindings(ctx context.Context, w *workspace.Workspace, runner *agent.Runner, report *dupes.Report) error {
 	scope, err := dupes.NewScope(w, d.scope)
 	if err != nil {
 		return err
 	}
-	return dupes.Triage(ctx, w, report, scope)
+	if err := dupes.Triage(ctx, w, report, scope); err != nil || runner == nil {
+		return err
+	}
+	return dupes.SecondOpinions(ctx, runner, report)
 }
 
 func (d *dupesCommand) print(cmd *cobra.Command, report *dupes.Report) (err error) {

@@ -51,7 +51,8 @@ func rootCommand() *cobra.Command {
 	exempt := cli.ExemptCommand("preflight", suite.Claims, exemptFlags)
 	exemptFlags.AddTree(exempt.PersistentFlags())
 	exemptFlags.AddEvidence(exempt.PersistentFlags())
-	cmd.AddCommand(briefCommand(), newDupesCommand(), newMatchCommand(), explainCommand(), factsCommand(), initCommand(), exempt)
+	cmd.AddCommand(briefCommand(), newDupesCommand(), newMatchCommand(), explainCommand(), factsCommand(), initCommand(), exempt,
+		newSweepCommand(), newAnglesCommand(), newMCPCommand(), newHookCommand())
 	return cmd
 }
 
