@@ -40,7 +40,7 @@ func openWindow(ctx context.Context, w *workspace.Workspace, uncommitted map[str
 	days, depth := cmp.Or(w.Config.Sweep.Days, defaultDays), cmp.Or(w.Config.Sweep.Commits, defaultCommits)
 	window := &Window{uncommitted: slices.Sorted(maps.Keys(uncommitted))}
 	window.Files = slices.Clone(window.uncommitted)
-	bounds := fmt.Sprintf("changed in the last %s or uncommitted", plain.Plural(days, "day"))
+	bounds := fmt.Sprintf("uncommitted or changed in the last %s", plain.Plural(days, "day"))
 	if w.Commit != "" {
 		since := now.AddDate(0, 0, -days).Unix()
 		err := w.Repo.FirstParentLog(ctx, w.Commit, nil, func(c *git.Commit) bool {
@@ -53,7 +53,7 @@ func openWindow(ctx context.Context, w *workspace.Workspace, uncommitted map[str
 			return true
 		})
 		if err == nil && len(window.Files) == 0 {
-			bounds = fmt.Sprintf("from the last %d merges, since none %s", coldMerges, bounds)
+			bounds = fmt.Sprintf("from the last %d merges, since nothing is %s", coldMerges, bounds)
 			err = window.addMerges(ctx, w)
 		}
 		if err != nil {
