@@ -21,6 +21,7 @@ const (
 	toggle          // a flag with no value
 	count           // zero or more
 	place           // inside the root
+	citation        // a place with a line, and so not a file to read
 	revision        // goes on to git
 	identifier      // becomes part of a file's name
 	document        // text that the command reads from a file
@@ -130,10 +131,17 @@ func (p parameter) check(value, root string) error {
 		return errors.New("is not a commit; name a branch, a tag or a hash")
 	case p.kind == identifier && (value[0] == '.' || strings.ContainsAny(value, `/\:`)):
 		return errors.New("cannot name a file; use letters, digits and hyphens")
-	case p.kind == place && !isInside(root, value):
+	case p.kind == citation && !endsInLine(value):
+		return errors.New("names no line; write PATH:LINE")
+	case (p.kind == place || p.kind == citation) && !isInside(root, value):
 		return errors.New("is outside the root; give a path from " + root)
 	}
 	return nil
+}
+
+func endsInLine(value string) bool {
+	rest := strings.TrimRight(value, "0123456789")
+	return rest != value && strings.HasSuffix(rest, ":")
 }
 
 // isInside looks at the spelling alone. The commands themselves follow no symlink out of the root.

@@ -30,7 +30,8 @@ func TestArgumentsStayValues(t *testing.T) {
 		{"explain", `{}`, "target is required"},
 		{"sweep_brief", `{"reviewer":"run"}`, `reviewer: "run" is not one of A, B, C`},
 		{"angles_merge", `{"task":"../t"}`, `task: "../t" cannot name a file; use letters, digits and hyphens`},
-		{"angles_merge", `{"task":"t","goal":"g","replies":[]}`, "replies is required"},
+		{"sweep_merge", `{"known":["faults.txt"]}`, `known: "faults.txt" names no line; write PATH:LINE`},
+		{"sweep_merge", `{"known":["../a.md:1"]}`, `known: "../a.md:1" is outside the root; give a path from R`},
 	} {
 		var given arguments
 		if err := json.Unmarshal([]byte(tt.given), &given); err != nil {

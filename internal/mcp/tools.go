@@ -71,12 +71,13 @@ func tools() []tool {
 			about: "Write the brief for one reviewer of a validation sweep. A sweep needs all three.",
 			parameters: []parameter{
 				{name: "reviewer", choices: reviewers, required: true, about: "A reads recent changes, B hunts stale references, C compares the project's checks."},
+				{name: "debate", kind: toggle, prefix: "--debate", about: "Write its brief for the disputes of the last merge."},
 			},
 		}, {
 			name: "sweep_merge", command: "preflight sweep merge", keepsState: true,
 			about: "Check the three reviewers' replies against the files, and merge their findings.",
 			parameters: append(append(replies, rebuttals...), format,
-				parameter{name: "known", list: true, prefix: "--known=", about: "Faults that were known before the sweep."},
+				parameter{name: "known", kind: citation, list: true, prefix: "--known=", about: "Faults that were known before the sweep, as PATH:LINE or RULE:PATH:LINE."},
 				parameter{name: "only", list: true, choices: reviewers, prefix: "--only=", about: "The reviewers that ran, if a person allowed fewer than three."},
 				parameter{name: "authorized", prefix: "--authorized=", about: "That person's reason, which is recorded."},
 			),
@@ -85,7 +86,9 @@ func tools() []tool {
 			about: "Write the brief for one blind searcher of an angle sweep.",
 			parameters: []parameter{
 				goal,
-				{name: "angle", required: true, prefix: "--angle=", about: "Such as structure, content or history."},
+				{name: "angle", prefix: "--angle=", about: "Such as structure, content or history. Give this or refute."},
+				{name: "refute", prefix: "--refute=", about: "The id of a finding, to ask for its refutation instead."},
+				{name: "task", kind: identifier, prefix: "--task=", about: "The task whose journal holds that finding."},
 			},
 		}, {
 			name: "angles_merge", command: "preflight angles merge", keepsState: true,
@@ -93,7 +96,10 @@ func tools() []tool {
 			parameters: []parameter{
 				{name: "task", kind: identifier, required: true, prefix: "--task=", about: "Names the journal. Use the same one in each round."},
 				{name: goal.name, required: true, prefix: "--goal=", about: goal.about},
-				{name: "replies", kind: document, list: true, required: true, about: "Each searcher's reply, word for word."},
+				{name: "replies", kind: document, list: true, about: "Each searcher's reply, word for word."},
+				{name: "angles", list: true, prefix: "--angles=", about: "The angles that were launched. One with no reply has failed."},
+				{name: "deferred", list: true, prefix: "--deferred=", about: "The angles that were put off to a later round."},
+				{name: "verdicts", kind: document, list: true, prefix: "--verdict=", about: "Refuters' replies, word for word."},
 				{name: "terms", list: true, prefix: "--term=", about: "Words to search the repository for, to name files that no angle touched."},
 			},
 		},
