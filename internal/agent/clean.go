@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,8 +16,9 @@ var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 
 // An envelope is what Claude Code and Gemini print under --output-format json.
 type envelope struct {
-	Result   string          `json:"result"`
-	Response string          `json:"response"`
+	Subtype  string          `json:"subtype"`
+	Result   *string         `json:"result"`
+	Response *string         `json:"response"`
 	IsError  bool            `json:"is_error"`
 	Error    json.RawMessage `json:"error"`
 }
@@ -28,12 +30,14 @@ func Clean(raw []byte) (string, error) {
 		return "", fmt.Errorf("the reply is not text (%w)", err)
 	}
 	reply = colourCode().ReplaceAllString(reply, "")
-	var e envelope
-	if isEnvelope := json.Unmarshal([]byte(reply), &e) == nil; isEnvelope {
-		if e.IsError || len(e.Error) > 0 && string(e.Error) != "null" {
-			return "", fmt.Errorf("the agent reports an error: %.200s", cmp.Or(e.Result, string(e.Error)))
+	if e := (envelope{}); json.Unmarshal([]byte(reply), &e) == nil {
+		if said := cmp.Or(e.Result, e.Response); said != nil {
+			reply = colourCode().ReplaceAllString(*said, "")
 		}
-		reply = cmp.Or(e.Result, e.Response, reply)
+		hasError := !slices.Contains([]string{"", "null", "false", `""`}, string(e.Error))
+		if hasError || e.IsError || strings.HasPrefix(e.Subtype, "error") {
+			return "", fmt.Errorf("the agent reports an error: %.200s", cmp.Or(strings.TrimSpace(reply), string(e.Error), e.Subtype))
+		}
 	}
 	return strings.ReplaceAll(reply, "\r\n", "\n"), nil
 }

@@ -19,11 +19,12 @@ type Reader struct {
 	workspace *workspace.Workspace
 	mutex     sync.Mutex
 	files     map[string][]string
+	passages  map[string]*passage
 }
 
 // NewReader reads from a workspace's tree, and so from nowhere outside its root.
 func NewReader(w *workspace.Workspace) *Reader {
-	return &Reader{workspace: w, files: map[string][]string{}}
+	return &Reader{workspace: w, files: map[string][]string{}, passages: map[string]*passage{}}
 }
 
 // Path returns a path as the reports write it: clean, and from the root.

@@ -3,101 +3,112 @@ package cite
 import (
 	"regexp"
 	"slices"
-	"sort"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const (
 	// wrapLines is how far a quote may run beyond the cited lines.
 	wrapLines = 8
-	// minQuote is the length from which a few words identify a line. Less than
-	// that, or one word, must be half of the line.
-	minQuote = 10
+	// minQuote is the length, without spaces, from which a few words identify a line.
+	// Less than that, or one word, must be half of the line.
+	minQuote = 8
+	// minPhrase is the number of words from which a piece is more than a name.
+	minPhrase = 4
 )
 
-var (
-	ignoredMarks = strings.NewReplacer("*", "", "`", "", `\`, "", "“", `"`, "”", `"`, "‘", "'", "’", "'", "…", "...")
-	quotedPiece  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?s)```\\w*\n(.+?)```|``(.+?)``|`([^`]+)`|“([^”]+)”|\"((?:[^\"\\\\]|\\\\.)+)\"|\\B'([^\n]+?)'\\B")
-	})
-)
+var ellipses = strings.NewReplacer("[...]", "...", "[…]", "...", "…", "...")
 
-// normal drops what a model changes when it copies a line: white space, emphasis,
-// escapes, the style of quotes, and the marks that open a comment.
-func normal(s string) string {
-	var words []string
-	for line := range strings.Lines(ignoredMarks.Replace(s)) {
-		words = append(words, strings.Fields(strings.TrimLeft(line, " \t>#/"))...)
-	}
-	return strings.Join(words, " ")
+var quotedPiece = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?s)```\\w*\n(.+?)```|``(.+?)``|`([^`]+)`|“([^”]+)”|\"((?:[^\"\\\\]|\\\\.)+)\"|\\B'([^\n]+?)'\\B")
+})
+
+// A piece is a part of evidence that may be a quote.
+type piece struct {
+	runs        [][]string // with "..." between them
+	size, words int
+	isMarked    bool // as a quote
 }
 
-// pieces returns the parts of evidence that may be a quote, the longest first.
-func pieces(evidence string) []string {
-	all := append(strings.Split(evidence, "\n"), evidence)
-	for _, match := range quotedPiece().FindAllStringSubmatch(evidence, -1) {
-		all = append(all, strings.Join(match[1:], ""))
-	}
-	for i := range all {
-		all[i] = normal(all[i])
-		if inner, ok := strings.CutPrefix(all[i], `"`); ok {
-			all = append(all, strings.TrimSuffix(inner, `"`))
+// pieces returns those of evidence, the longest first.
+func pieces(evidence string) (all []piece) {
+	add := func(text string, isMarked bool) {
+		q := piece{words: len(strings.Fields(text)), isMarked: isMarked}
+		for part := range strings.SplitSeq(ellipses.Replace(text), "...") {
+			if run := tokens(part); len(run) > 0 {
+				q.runs, q.size = append(q.runs, run), q.size+size(run)
+			}
+		}
+		if q.size > 0 {
+			all = append(all, q)
 		}
 	}
-	slices.Sort(all)
-	all = slices.Compact(all)
-	slices.SortStableFunc(all, func(a, b string) int { return len(b) - len(a) })
+	for _, match := range quotedPiece().FindAllStringSubmatch(evidence, -1) {
+		add(strings.Join(match[1:], ""), true)
+	}
+	for _, text := range slices.Compact(slices.Sorted(slices.Values(append(strings.Split(evidence, "\n"), evidence)))) {
+		add(text, false)
+		if inner, ok := strings.CutPrefix(strings.TrimSpace(text), `"`); ok {
+			add(strings.TrimSuffix(inner, `"`), false)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b piece) int { return b.size - a.size })
 	return all
 }
 
-// A passage is lines joined as normal text.
-type passage struct {
-	text   string
-	starts []int // of each line, and of what follows the last
-}
-
-func newPassage(lines []string) (p passage) {
-	var joined strings.Builder
-	for _, line := range lines {
-		p.starts = append(p.starts, joined.Len())
-		if line = normal(line); line != "" {
-			joined.WriteString(line + " ")
-		}
-	}
-	return passage{joined.String(), append(p.starts, joined.Len())}
-}
-
-func (p passage) line(i int) string { return strings.TrimSpace(p.text[p.starts[i]:p.starts[i+1]]) }
-
-// find returns the first of the lines from first to last that a quote touches.
-// A quote may leave out words with "...".
-func (p passage) find(quote string, first, last int) (int, bool) {
-	parts := slices.DeleteFunc(strings.Split(quote, "..."), func(part string) bool { return strings.TrimSpace(part) == "" })
-	for from := 0; len(parts) > 0; {
-		start, end := -1, from
-		for _, part := range parts {
-			part = strings.TrimSpace(part)
-			i := strings.Index(p.text[end:], part)
-			if i < 0 {
-				return 0, false
-			}
-			if start < 0 {
-				start = end + i
-			}
-			end += i + len(part)
-		}
-		if start >= p.starts[last+1] {
-			break
-		}
-		line := max(first, sort.SearchInts(p.starts, start+1)-1)
-		isTelling := len(quote) >= minQuote && strings.Contains(quote, " ") || 2*len(quote) >= len(p.line(line))
-		if end > p.starts[first] && isTelling {
+// find returns the first of the lines from first to last that a piece quotes.
+func (p *passage) find(q piece, first, last int) (int, bool) {
+	for start := range p.matches(q.runs[0], p.start(first-wrapLines), p.start(last+1)) {
+		end, ok := p.follow(q.runs[1:], start+len(q.runs[0]))
+		line := max(first, p.lineOf(start))
+		isTelling := q.size >= minQuote && q.words > 1 || 2*q.size >= size(p.line(line))
+		if ok && end > p.starts[first] && isTelling {
 			return line, true
 		}
-		from = start + 1
 	}
 	return 0, false
+}
+
+// follow returns the end of the runs after a gap. A short one, which any line might hold, must be on the same line.
+func (p *passage) follow(runs [][]string, end int) (int, bool) {
+	for _, run := range runs {
+		limit := p.lineOf(end-1) + 1
+		if size(run) >= minQuote {
+			limit += wrapLines
+		}
+		start, ok := p.first(run, end, p.start(limit))
+		if !ok {
+			return 0, false
+		}
+		end = start + len(run)
+	}
+	return end, true
+}
+
+// misquotes reports whether a piece is a line, or part of it, with other numbers.
+func misquotes(q piece, line []string) bool {
+	if len(q.runs) > 1 || len(q.runs[0]) > len(line) {
+		return false
+	}
+	isNumber := func(token string) bool { return strings.ContainsFunc(token, unicode.IsDigit) }
+	for run := q.runs[0]; len(line) >= len(run); line = line[1:] {
+		if here := line[:len(run)]; !slices.Equal(here, run) && slices.EqualFunc(here, run, func(a, b string) bool { return a == b || isNumber(a) && isNumber(b) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOutweighed reports whether a name that is on a line only stands beside, or inside, a false quote.
+func (p *passage) isOutweighed(name piece, line int, all []piece) bool {
+	return name.words < minPhrase && name.size < size(p.line(line)) && slices.ContainsFunc(all, func(q piece) bool {
+		if q.isMarked && q.words > 1 && (q.size > name.size || q.words >= name.words) {
+			_, isReal := p.find(q, 0, len(p.starts)-2)
+			return !isReal
+		}
+		return q.size > name.size && misquotes(q, p.line(line))
+	})
 }
 
 // Quoted reports whether evidence quotes a line of a place, and returns that line.
@@ -106,21 +117,34 @@ func (r *Reader) Quoted(at Place, evidence string) (Place, bool) {
 	if at.Line < 1 || at.Line > len(lines) {
 		return at, false
 	}
-	end := min(max(at.Line, at.End), len(lines))
-	top := max(0, at.Line-1-wrapLines)
-	p, first, last := newPassage(lines[top:min(len(lines), end+wrapLines)]), at.Line-1-top, end-1-top
-	found := func(i int) (Place, bool) { return Place{at.Path, top + i + 1, top + i + 1}, true }
-	for _, quote := range pieces(evidence) {
-		if i, ok := p.find(quote, first, last); ok {
+	p, first, last := r.passageOf(at.Path, lines), at.Line-1, min(max(at.Line, at.End), len(lines))-1
+	found := func(i int) (Place, bool) { return Place{at.Path, i + 1, i + 1}, true }
+	all := pieces(evidence)
+	for _, q := range all {
+		if i, ok := p.find(q, first, last); ok {
+			if p.isOutweighed(q, i, all) {
+				break
+			}
 			return found(i)
 		}
 	}
 	// A whole line may stand in the evidence with no marks round it.
-	whole := normal(evidence)
+	whole := newPassage([]string{evidence})
 	for i := first; i <= last; i++ {
-		if line := p.line(i); len(line) >= minQuote && strings.Contains(whole, line) {
-			return found(i)
+		if line := p.line(i); size(line) >= minQuote {
+			if _, ok := whole.first(line, 0, len(whole.tokens)); ok {
+				return found(i)
+			}
 		}
 	}
 	return at, false
+}
+
+func (r *Reader) passageOf(name string, lines []string) *passage {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.passages[name] == nil {
+		r.passages[name] = newPassage(lines)
+	}
+	return r.passages[name]
 }

@@ -101,8 +101,9 @@ func (m *Merged) CheckDebate(tool, reply string) error {
 func (m *Merged) Debate(answers map[string]Answer) {
 	stands := map[string]map[*Finding]stand{}
 	for tool, answer := range answers {
-		var err error
-		if stands[tool], err = m.readStands(tool, answer.Text); answer.Failure != "" || err != nil {
+		if read, err := m.readStands(tool, answer.Text); answer.Failure == "" && err == nil {
+			stands[tool] = read
+		} else {
 			m.Failed = append(m.Failed, fmt.Sprintf("reviewer %s, in debate: %s", tool, cmp.Or(answer.Failure, fmt.Sprint(err))))
 		}
 	}

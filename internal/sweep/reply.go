@@ -36,8 +36,9 @@ type statement struct {
 // readReply returns a reply's findings and dismissals, or why the reply is rejected.
 func readReply(reply string, files *cite.Reader) ([]statement, error) {
 	var statements []statement
-	blocks := slices.DeleteFunc(readBlocks(reply), func(b *block) bool {
-		return b.kind == "debate" || strings.Contains(b.fields["location"], placeholder)
+	scan := scanBlocks(reply)
+	blocks := slices.DeleteFunc(scan.blocks, func(b *block) bool {
+		return b.kind == "debate" && b.fields["location"] == "" || b.title == "<title>" && strings.Contains(b.fields["location"], placeholder)
 	})
 	if len(blocks) > maxBlocks {
 		return nil, fmt.Errorf("it has %d blocks, and at most %d are read; keep to the 600 words", len(blocks), maxBlocks)
@@ -45,7 +46,7 @@ func readReply(reply string, files *cite.Reader) ([]statement, error) {
 	hasFindings := false
 	for _, b := range blocks {
 		s := statement{b, falsePositive}
-		if b.kind == "finding" {
+		if b.kind != "dismissed" {
 			s.level, hasFindings = levelWords[firstWord(b.fields["level"])], true
 			if err := s.check(); err != nil {
 				return nil, fmt.Errorf("line %d: the finding %.80q %w", b.line, b.title, err)
@@ -53,8 +54,8 @@ func readReply(reply string, files *cite.Reader) ([]statement, error) {
 		}
 		statements = append(statements, s)
 	}
-	if stray := strayLocation(reply, blocks); stray > 0 {
-		return nil, fmt.Errorf(`line %d gives a location outside any block; start each finding with "### Finding: <title>"`, stray)
+	if scan.stray > 0 {
+		return nil, fmt.Errorf(`line %d gives a location, rule or level outside any block; start each finding with "### Finding: <title>"`, scan.stray)
 	}
 	if hasFindings {
 		return statements, nil
@@ -69,43 +70,21 @@ func (s statement) check() error {
 		return errors.New(`has no location; add "- location: path:line"`)
 	case s.level == "":
 		return errors.New(`has no level; add "- level: " and error, warning or note`)
-	case strings.Trim(s.body, "` \n") == "":
+	case strings.Trim(labelled().ReplaceAllString(s.body, ""), "`~ \t\n") == "":
 		return errors.New("has no evidence; quote the line after the labelled lines")
 	}
 	return nil
 }
 
-// strayLocation returns the line of a location that no block holds. A finding
-// whose heading was not understood must not vanish into the one before it.
-func strayLocation(reply string, blocks []*block) int {
-	held := 0
-	for _, b := range blocks {
-		if b.fields["location"] != "" {
-			held++
-		}
-	}
-	for i, line := range strings.Split(reply, "\n") {
-		field := syntaxOfBlocks().field.FindStringSubmatch(line)
-		if field == nil || !strings.EqualFold(field[1], "location") {
-			continue
-		}
-		if _, isPlace := cite.Parse(strings.Trim(field[2], "* ")); isPlace {
-			if held--; held < 0 {
-				return i + 1
-			}
-		}
-	}
-	return 0
-}
-
-type allClearSyntax struct{ says, read, count, word *regexp.Regexp }
+type allClearSyntax struct{ says, hedges, read, count, word *regexp.Regexp }
 
 var syntaxOfAllClear = sync.OnceValue(func() allClearSyntax {
 	return allClearSyntax{
-		says:  regexp.MustCompile(`(?i)\b(no|zero|0)( \w+)? (findings?|issues|faults|problems)\b|\bfindings\W+(none|0)\b|\bnothing (to report|found|wrong)|\bfound nothing`),
-		read:  regexp.MustCompile(`(?i)\b(read|reviewed|checked|examined|inspected)\b`),
-		count: regexp.MustCompile(`(?i)files read\W+[1-9]\d*\b`),
-		word:  regexp.MustCompile("`[^`\n]+`|[^\\s,;()`*]+"),
+		says:   regexp.MustCompile(`(?i)\b(no|zero|0)( \w+)? (findings?|issues|faults|problems)\b|\bfindings\W+(none|0)\b|\bnothing (to report|found|wrong)|\bfound nothing`),
+		hedges: regexp.MustCompile(`(?im)\bno (other|further|more|additional) \w+|\b(findings?|issues|faults|problems)\b[^.\n]*\b(but|except|apart from|other than|so far|yet)\b|(\bnot|n['’]t|cannot|\bunable to|\bfailed to)( be)? (read|open|access|finish|complete)\b|files read\W+(none|0)\s*\.?$`),
+		read:   regexp.MustCompile(`(?i)\b(read|reviewed|checked|examined|inspected)\b`),
+		count:  regexp.MustCompile(`(?i)files read\W+[1-9]\d*\b`),
+		word:   regexp.MustCompile("`[^`\n]+`|[^\\s,;()`*]+"),
 	}
 })
 
@@ -117,6 +96,8 @@ func checkAllClear(reply string, files *cite.Reader) error {
 		return errors.New("it repeats the brief, and answers nothing")
 	case !syntax.says.MatchString(reply):
 		return errors.New(`it has no "### Finding:" block, and does not say "No findings."`)
+	case syntax.hedges.MatchString(reply):
+		return fmt.Errorf(`it says "no findings", but also %.80q; finish the review, and give each fault a block`, syntax.hedges.FindString(reply))
 	case syntax.count.MatchString(reply):
 		return nil
 	case syntax.read.MatchString(reply):
