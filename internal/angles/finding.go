@@ -57,6 +57,9 @@ type Finding struct {
 	Oracle        string   `json:"oracle,omitempty"` // what was run, if it is confirmed
 	Reason        string   `json:"reason,omitempty"` // why, if it is not
 
+	// AlsoClaimed keeps the other titles, since one line can hold several faults.
+	AlsoClaimed []string `json:"alsoClaimed,omitempty"`
+
 	ClaimedSeverity Severity   `json:"claimedSeverity"`
 	OracleCommands  []string   `json:"oracleCommands,omitempty"`
 	Refutation      Refutation `json:"refutation,omitempty"`

@@ -156,6 +156,9 @@ func (j *journal) admit(group []*candidate) (id string) {
 		if c.reading.holds() {
 			f.Locations = union(f.Locations, c.reading.locations...)
 		}
+		if slug(c.Title) != slug(best.Title) {
+			f.AlsoClaimed = union(f.AlsoClaimed, strings.TrimSuffix(c.Title+": "+string(c.Description), ": "))
+		}
 		if c != best {
 			j.drop("finding", c.key, fmt.Sprintf("duplicate: %s reported the same fault as %s, and they are merged", c.angle, f.ID))
 		}
