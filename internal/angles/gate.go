@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/cite"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/verifier"
 )
@@ -99,7 +99,7 @@ func (g *gate) judge(ctx context.Context, f *Finding) error {
 
 // noHit is a line that shows nothing in the code: blank, grep's separator, a count
 // of zero, or one from where journals and waiting replies are kept.
-var noHit = regexp.MustCompile(`^(?:|--|[^:]*:0|(?:Binary file \./|Binary file )?\.(?:preflight|git)/.*)$`)
+var noHit = lazy.Regexp(`^(?:|--|[^:]*:0|(?:Binary file \./|Binary file )?\.(?:preflight|git)/.*)$`)
 
 // hits leaves out lines from the journal and the replies, where a search for
 // anything at all would find its own command.
@@ -109,7 +109,7 @@ func (g *gate) hits(output string) (n int) {
 		isFrom := func(name string) bool {
 			return line == name || strings.HasPrefix(line, name+":") || strings.HasPrefix(line, name+"-")
 		}
-		if !noHit.MatchString(line) && !slices.ContainsFunc(g.own, isFrom) {
+		if !noHit().MatchString(line) && !slices.ContainsFunc(g.own, isFrom) {
 			n++
 		}
 	}

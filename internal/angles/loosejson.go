@@ -9,12 +9,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 var (
-	objectStart = regexp.MustCompile(`\{\s*(?:/[/*]|["'“]?\w+["'”]?\s*:)`)
-	bareWord    = regexp.MustCompile(`^[\w.+-]+`)
-	jsonEscape  = regexp.MustCompile(`^\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})`)
+	objectStart = lazy.Regexp(`\{\s*(?:/[/*]|["'“]?\w+["'”]?\s*:)`)
+	bareWord    = lazy.Regexp(`^[\w.+-]+`)
+	jsonEscape  = lazy.Regexp(`^\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})`)
 	closers     = map[rune]rune{'"': '"', '\'': '\'', '“': '”'}
 )
 
@@ -27,7 +29,7 @@ const maxPasses = 50
 func objectsWith(key, reply string) ([][]byte, error) {
 	var found [][]byte
 	end, budget := 0, maxPasses*len(reply)
-	for _, at := range objectStart.FindAllStringIndex(reply, -1) {
+	for _, at := range objectStart().FindAllStringIndex(reply, -1) {
 		if at[0] < end {
 			continue
 		}
@@ -89,7 +91,7 @@ func strictObject(s string) (object []byte, size int) {
 		case r == ',' || r == ':':
 			object = append(object, byte(r))
 		default:
-			word := bareWord.FindString(rest)
+			word := bareWord().FindString(rest)
 			if word == "" {
 				return nil, size
 			}
@@ -127,7 +129,7 @@ func appendString(out []byte, s string, closer rune) (_ []byte, size int) {
 			return append(out, '"'), size + n
 		case strings.HasPrefix(rest, `\'`):
 			out, n = append(out, '\''), 2
-		case r == '\\' && jsonEscape.MatchString(rest):
+		case r == '\\' && jsonEscape().MatchString(rest):
 			out, n = append(out, rest[:2]...), 2
 		case r == '\\' || r == '"' || r < ' ':
 			out = fmt.Appendf(out, `\u%04x`, r)

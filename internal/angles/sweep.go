@@ -12,12 +12,13 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/atomicfile"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/workspace"
 )
 
 const stateDir = ".preflight/"
 
-var taskID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
+var taskID = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$`)
 
 // Options name a task, and say what it looks for.
 type Options struct {
@@ -41,7 +42,7 @@ func Open(w *workspace.Workspace, options Options) (*Sweep, error) {
 	if options.Task == "" {
 		options.Task = taskFor(options.Goal)
 	}
-	if !taskID.MatchString(options.Task) {
+	if !taskID().MatchString(options.Task) {
 		return nil, fmt.Errorf("the task id %q cannot name a journal; use up to 100 letters, digits, dots, dashes and underscores, starting with a letter or digit", options.Task)
 	}
 	if slices.ContainsFunc(options.Terms, func(term string) bool { return strings.TrimSpace(term) == "" }) {

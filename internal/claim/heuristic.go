@@ -3,11 +3,11 @@ package claim
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // A Heuristic names a reason why a number is no claim about the present.
@@ -82,7 +82,7 @@ func (d *Doc) PastHeuristic(start, end int) Heuristic {
 }
 
 var (
-	dateRegexp = regexp.MustCompile(`(?i)\b(19|20)\d\d[-/][01]\d\b|\b[0-3]?\d/[0-3]?\d/20\d\d\b|` +
+	dateRegexp = lazy.Regexp(`(?i)\b(19|20)\d\d[-/][01]\d\b|\b[0-3]?\d/[0-3]?\d/20\d\d\b|` +
 		`\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? (\d\d?(st|nd|rd|th)?,? )?20\d\d\b`)
 )
 
@@ -99,7 +99,7 @@ func hasDottedDigits(text []byte) bool {
 func hasDate(text []byte) bool {
 	for i := 0; i+4 <= len(text); i++ {
 		century := text[i] == '2' && text[i+1] == '0' || text[i] == '1' && text[i+1] == '9'
-		if century && english.IsDigit(text[i+2]) && english.IsDigit(text[i+3]) && dateRegexp.Match(text[max(0, i-24):min(len(text), i+12)]) {
+		if century && english.IsDigit(text[i+2]) && english.IsDigit(text[i+3]) && dateRegexp().Match(text[max(0, i-24):min(len(text), i+12)]) {
 			return true
 		}
 	}
@@ -196,7 +196,7 @@ func leadsToOtherNumber(after []byte) bool {
 	return false
 }
 
-var pullRequest = regexp.MustCompile(`\(#\d+\)\W*$`)
+var pullRequest = lazy.Regexp(`\(#\d+\)\W*$`)
 
 // isLogEntry spots a line that opens with a date, and a commit's subject, which ends in "(#12)".
 func isLogEntry(text []byte, at, sentenceEnd int) bool {
@@ -204,5 +204,5 @@ func isLogEntry(text []byte, at, sentenceEnd int) bool {
 	line := text[floor+bytes.LastIndexByte(text[floor:at], '\n')+1 : at]
 	_, end := LineAround(text, at)
 	tail := text[at:min(end, sentenceEnd)]
-	return hasDate(line[:min(len(line), 24)]) || bytes.Contains(tail, []byte("(#")) && pullRequest.Match(tail)
+	return hasDate(line[:min(len(line), 24)]) || bytes.Contains(tail, []byte("(#")) && pullRequest().Match(tail)
 }

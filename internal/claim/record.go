@@ -2,10 +2,10 @@ package claim
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/markup"
 )
 
@@ -20,7 +20,7 @@ var (
 	recordWords = english.Set(`changelog changelogs releasenotes releasenote plan adr rfc proposal postmortem
 		retrospective decisionlog decisionrecord worklog devlog handoff journal rationale results
 		report migration migrating upgrade upgrading`)
-	datedName = regexp.MustCompile(`(^|\D)20\d\d[-_./]?(0[1-9]|1[0-2])([-_./]?[0-3]\d)?(\D|$)|(^|[-_/])v?\d+\.\d+(\.\d+)?([-_/]|$)`)
+	datedName = lazy.Regexp(`(^|\D)20\d\d[-_./]?(0[1-9]|1[0-2])([-_./]?[0-3]\d)?(\D|$)|(^|[-_/])v?\d+\.\d+(\.\d+)?([-_/]|$)`)
 )
 
 // IsRecord reports whether a path is a record of the past: a changelog, release
@@ -39,14 +39,14 @@ func IsRecord(name string) bool {
 			return true
 		}
 	}
-	return recordNames[strings.Join(words, "")] || (strings.Contains(name, "20") || hasDottedDigits([]byte(name))) && datedName.MatchString(name)
+	return recordNames[strings.Join(words, "")] || (strings.Contains(name, "20") || hasDottedDigits([]byte(name))) && datedName().MatchString(name)
 }
 
 var (
 	// A bare "1.2.3 Access control" numbers a section, so there a version needs its v.
-	headingVersion = regexp.MustCompile(`(?i)\b(v|version |release )\d+\.\d+|[a-z(\[>*]\s*\d+\.\d+\.\d+|^\W*\d+\.\d+(\.\d+)?\S*(\s*$|\s+[^a-z\s])`)
-	recordHeading  = regexp.MustCompile(`(?i)change ?log|release notes|(version|release|revision|change) history|what.{1,3}s new|recent (changes|updates)|^\W*history\W*$`)
-	leadingVersion = regexp.MustCompile(`(?i)^\W*(v|version |release )?\d+\.\d`)
+	headingVersion = lazy.Regexp(`(?i)\b(v|version |release )\d+\.\d+|[a-z(\[>*]\s*\d+\.\d+\.\d+|^\W*\d+\.\d+(\.\d+)?\S*(\s*$|\s+[^a-z\s])`)
+	recordHeading  = lazy.Regexp(`(?i)change ?log|release notes|(version|release|revision|change) history|what.{1,3}s new|recent (changes|updates)|^\W*history\W*$`)
+	leadingVersion = lazy.Regexp(`(?i)^\W*(v|version |release )?\d+\.\d`)
 	presentWords   = english.WordList("current currently")
 	// recordHeadingWords spare most headings the regexp.
 	recordHeadingWords = english.WordList("changelog log notes history new changes updates")
@@ -74,17 +74,17 @@ func headsRecord(h *markup.Heading) bool {
 	if hasWord(title, presentWords) {
 		return false
 	}
-	if hasWord(title, recordHeadingWords) && recordHeading.Match(title) || hasDate(title) {
+	if hasWord(title, recordHeadingWords) && recordHeading().Match(title) || hasDate(title) {
 		return true
 	}
 	if !hasDottedDigits(title) {
 		return false
 	}
 	// "# Tool v1.2" titles a living doc, where "## v1.2" opens a release's notes.
-	if h.IsTitle && !leadingVersion.Match(title) {
+	if h.IsTitle && !leadingVersion().Match(title) {
 		return false
 	}
-	return headingVersion.Match(title)
+	return headingVersion().Match(title)
 }
 
 // IsRecord reports whether the doc is a record of the past.

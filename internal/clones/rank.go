@@ -1,25 +1,26 @@
 package clones
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 var (
-	fixWord = regexp.MustCompile(`(?i)\b((bug|hot)?fix(e[sd]|ing)?|bugs?|crash(es)?|panics?|leaks?|races?|deadlocks?|regressions?|` +
+	fixWord = lazy.Regexp(`(?i)\b((bug|hot)?fix(e[sd]|ing)?|bugs?|crash(es)?|panics?|leaks?|races?|deadlocks?|regressions?|` +
 		`overflows?|security|vulnerability|prevents?|avoids?|correct(ly)?|incorrect(ly)?|wrong|broken)\b`)
-	tidyWord = regexp.MustCompile(`(?i)\b(lint\w*|typos?|spelling|formatting|style|renam\w+|moderniz\w+|clippy|mypy|` +
+	tidyWord = lazy.Regexp(`(?i)\b(lint\w*|typos?|spelling|formatting|style|renam\w+|moderniz\w+|clippy|mypy|` +
 		`type (errors?|hints?)|typings?|warnings?|docs?|comments?|deps)\b`)
-	showcase = regexp.MustCompile(`(?i)(^|/)_?(examples?|samples?|demos?|playgrounds?|benchmarks?)/`)
-	namePart = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
+	showcase = lazy.Regexp(`(?i)(^|/)_?(examples?|samples?|demos?|playgrounds?|benchmarks?)/`)
+	namePart = lazy.Regexp(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
 // isFix reports whether a commit's subject says that it mends behaviour.
 func isFix(subject string) bool {
-	return fixWord.MatchString(subject) && !tidyWord.MatchString(subject)
+	return fixWord().MatchString(subject) && !tidyWord().MatchString(subject)
 }
 
 const (
@@ -47,8 +48,8 @@ func (d drift) rate() int {
 		{len(d.hunks()) > 5 || kinship(d.before, d.after) < 0.6, -2}, // a rewrite
 		{d.onlySwapsWords(), -3},
 		{d.usesOwnVocabulary(), -4},
-		{showcase.MatchString(d.stale.Path), -4},
-		{tidyWord.MatchString(d.subject), -2},
+		{showcase().MatchString(d.stale.Path), -4},
+		{tidyWord().MatchString(d.subject), -2},
 		{d.breadth > wideCommit, -2},
 		// Whoever changed both twins at once saw the other, and left this out.
 		{slices.ContainsFunc(d.stale.steps, func(s step) bool { return s.commit == d.commit }), -4},
@@ -88,7 +89,7 @@ func haveSimilarNames(a, b string) bool {
 
 // partsOf splits names into lower-case words, less any plural s.
 func partsOf(names string) []string {
-	parts := namePart.FindAllString(names, -1)
+	parts := namePart().FindAllString(names, -1)
 	for i, part := range parts {
 		parts[i] = strings.TrimSuffix(strings.ToLower(part), "s")
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/glob"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/spell"
 )
 
@@ -205,11 +206,11 @@ func readRootGlob(n *node) (string, error) {
 	return path.Clean(pattern), nil
 }
 
-var absolutePath = regexp.MustCompile(`^(/|~/|[A-Za-z]:/)`)
+var absolutePath = lazy.Regexp(`^(/|~/|[A-Za-z]:/)`)
 
 // underRoot judges a path alike on every system.
 func (n *node) underRoot(file string) error {
-	if absolutePath.MatchString(file) || slices.Contains(strings.Split(file, "/"), "..") {
+	if absolutePath().MatchString(file) || slices.Contains(strings.Split(file, "/"), "..") {
 		return n.errorf(`%q has the path %#q, which may lead outside the repository; write it from the root, with no leading "/" and no ".."`, n.key, n.text)
 	}
 	return nil

@@ -1,8 +1,9 @@
 package config
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // A Rule is a search of the user's own. It has exactly one of Pattern, Query,
@@ -21,8 +22,8 @@ type Rule struct {
 }
 
 var (
-	ruleID     = regexp.MustCompile(`^[\pL\pN][\pL\pN._/-]*$`)
-	reservedID = regexp.MustCompile(`^(?i:pf|ds)-`)
+	ruleID     = lazy.Regexp(`^[\pL\pN][\pL\pN._/-]*$`)
+	reservedID = lazy.Regexp(`^(?i:pf|ds)-`)
 )
 
 func readRule(table *node) (Rule, error) {
@@ -45,9 +46,9 @@ func readRule(table *node) (Rule, error) {
 	}
 	switch {
 	case err != nil:
-	case !ruleID.MatchString(r.ID):
+	case !ruleID().MatchString(r.ID):
 		err = table.errorf(`a rule needs an id of letters, digits and dashes, such as id = "no-raw-timeout"`)
-	case reservedID.MatchString(r.ID):
+	case reservedID().MatchString(r.ID):
 		err = table.errorf("rule %q: ids that start with PF- or DS- are kept for built-in rules; choose another", r.ID)
 	case r.Message == "":
 		err = table.errorf("rule %q has no message; say what to do about a match", r.ID)

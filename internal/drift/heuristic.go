@@ -9,6 +9,7 @@ import (
 
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // The heuristics of the sweep. Their names are part of the output.
@@ -21,10 +22,10 @@ const (
 
 var (
 	migrationWords = english.Set("migration migrations migrate upgrade upgrades")
-	otherDatabases = regexp.MustCompile(`(?i)clickhouse|mysql|mariadb|sqlite|mssql|sqlserver|bigquery|snowflake|duckdb|cassandra|trino|spark\.sql`)
-	ownDatabase    = regexp.MustCompile(`(?i)postgres|psql|pgsql`)
+	otherDatabases = lazy.Regexp(`(?i)clickhouse|mysql|mariadb|sqlite|mssql|sqlserver|bigquery|snowflake|duckdb|cassandra|trino|spark\.sql`)
+	ownDatabase    = lazy.Regexp(`(?i)postgres|psql|pgsql`)
 	// foreignSyntax is what PostgreSQL would not take.
-	foreignSyntax = regexp.MustCompile(`\{\w+: ?[A-Z]\w*[(}]|(?i:\bprewhere\b|\barray join\b|\bengine ?=|\bauto_?increment\b|` +
+	foreignSyntax = lazy.Regexp(`\{\w+: ?[A-Z]\w*[(}]|(?i:\bprewhere\b|\barray join\b|\bengine ?=|\bauto_?increment\b|` +
 		`\bon duplicate key\b|\binsert or (replace|ignore)\b|\bselect top \d|\b(uniqexact|countif|sumif|argmax|todatetime|multiif)\()`)
 	// removalStems spare most sentences a reading word by word.
 	removalStems = strings.Fields("dropped renamed formerly previously moved replaced deleted longer used")
@@ -86,7 +87,7 @@ func fileHeuristic(name string, isProse bool) claim.Heuristic {
 		return changelog
 	case !isProse && english.AnyIn(english.Words(name), migrationWords):
 		return migrationCode
-	case otherDatabases.MatchString(name) && !ownDatabase.MatchString(path.Base(name)):
+	case otherDatabases().MatchString(name) && !ownDatabase().MatchString(path.Base(name)):
 		return otherDatabase
 	}
 	return ""
@@ -98,7 +99,7 @@ func (h *hit) isForeign() bool {
 	foreign, known := h.foreign[h.use.Statement]
 	if !known {
 		lead := h.Text[enclosingStart(h.Text, h.use.Start):h.use.Start]
-		foreign = foreignSyntax.Match(h.Text[h.use.Start:h.use.End]) || lastIndex(otherDatabases, lead) > lastIndex(ownDatabase, lead)
+		foreign = foreignSyntax().Match(h.Text[h.use.Start:h.use.End]) || lastIndex(otherDatabases(), lead) > lastIndex(ownDatabase(), lead)
 		h.foreign[h.use.Statement] = foreign
 	}
 	return foreign

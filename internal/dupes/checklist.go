@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/pattern"
 	"github.com/preflight/preflight/internal/syntax"
 )
@@ -35,13 +35,13 @@ type signature struct {
 }
 
 var (
-	itemHeading    = regexp.MustCompile(`^###\s+(.*)$`)
-	driftLine      = regexp.MustCompile(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*drift(?:[ _]hypothesis)?[*_]*(?::[*_]*\s*(.*))?$`)
-	signaturesLine = regexp.MustCompile(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*signatures?(?: to look for)?[*_]*(?:$|[^:\x60]{0,40}:[*_]*)`)
-	toolName       = regexp.MustCompile(`(?i)ast-grep|tree-sitter`)
-	regexLabel     = regexp.MustCompile(`(?i)(^|[^-\w])(regexp?|regular|grep|rg)\b`)
+	itemHeading    = lazy.Regexp(`^###\s+(.*)$`)
+	driftLine      = lazy.Regexp(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*drift(?:[ _]hypothesis)?[*_]*(?::[*_]*\s*(.*))?$`)
+	signaturesLine = lazy.Regexp(`(?i)^(?:` + bullet + `|#+\s+)?[*_]*signatures?(?: to look for)?[*_]*(?:$|[^:\x60]{0,40}:[*_]*)`)
+	toolName       = lazy.Regexp(`(?i)ast-grep|tree-sitter`)
+	regexLabel     = lazy.Regexp(`(?i)(^|[^-\w])(regexp?|regular|grep|rg)\b`)
 	// kindInside is `pattern: go: return $X` and `query(python): (lambda)`.
-	kindInside = regexp.MustCompile(`^(pattern|query)\s*(?:[(\[]\s*(\w+)\s*[)\]]\s*:|:|\s(\w+):)\s*`)
+	kindInside = lazy.Regexp(`^(pattern|query)\s*(?:[(\[]\s*(\w+)\s*[)\]]\s*:|:|\s(\w+):)\s*`)
 )
 
 // ReadChecklist parses a checklist and compiles its signatures.
@@ -74,24 +74,24 @@ func parseChecklist(name string, data []byte) (*Checklist, error) {
 		case isFence(line):
 			inFence = !inFence
 		case inFence:
-		case itemHeading.MatchString(line):
-			if it, err = c.addItem(itemHeading.FindStringSubmatch(line)[1], i+1); err != nil {
+		case itemHeading().MatchString(line):
+			if it, err = c.addItem(itemHeading().FindStringSubmatch(line)[1], i+1); err != nil {
 				return nil, fmt.Errorf("%s:%d: %w", name, i+1, err)
 			}
 			inSignatures, inDrift = false, false
 		case strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "## "):
 			it = nil
 		case it == nil:
-		case signaturesLine.MatchString(line):
+		case signaturesLine().MatchString(line):
 			inSignatures, inDrift = true, false
-			label := signaturesLine.FindString(line)
+			label := signaturesLine().FindString(line)
 			blanked := strings.Replace(raw, label, strings.Repeat(" ", utf8.RuneCountInString(label)), 1) // keeps the columns
 			it.signatures = append(it.signatures, signaturesOf(blanked, i+1)...)
-		case driftLine.MatchString(line):
-			it.drift, inDrift, inSignatures = driftLine.FindStringSubmatch(line)[1], true, false
-		case inSignatures && (bulletLine.MatchString(line) || indentOf(raw) > 0 || strings.HasPrefix(line, "`")):
+		case driftLine().MatchString(line):
+			it.drift, inDrift, inSignatures = driftLine().FindStringSubmatch(line)[1], true, false
+		case inSignatures && (bulletLine().MatchString(line) || indentOf(raw) > 0 || strings.HasPrefix(line, "`")):
 			it.signatures = append(it.signatures, signaturesOf(raw, i+1)...)
-		case inDrift && line != "" && line[0] != '#' && !ruleLine.MatchString(line):
+		case inDrift && line != "" && line[0] != '#' && !ruleLine().MatchString(line):
 			it.drift = strings.TrimSpace(it.drift + " " + line)
 		default:
 			inDrift = inDrift && it.drift == ""
@@ -127,9 +127,9 @@ func signaturesOf(bullet string, line int) []signature {
 	if len(spans) == 0 {
 		return nil
 	}
-	before := bulletLine.ReplaceAllString(strings.TrimSpace(bullet[:spans[0].start])+" ", "")
-	label, kind, language := english.Words(toolName.ReplaceAllString(before, "")), "", ""
-	isLabel := len(label) <= maxLabel && (strings.Contains(before, ":") || slices.ContainsFunc(label, isLanguage)) && !regexLabel.MatchString(before)
+	before := bulletLine().ReplaceAllString(strings.TrimSpace(bullet[:spans[0].start])+" ", "")
+	label, kind, language := english.Words(toolName().ReplaceAllString(before, "")), "", ""
+	isLabel := len(label) <= maxLabel && (strings.Contains(before, ":") || slices.ContainsFunc(label, isLanguage)) && !regexLabel().MatchString(before)
 	for _, word := range label {
 		if (word == "pattern" || word == "query") && isLabel {
 			kind = word
@@ -160,7 +160,7 @@ func isLanguage(word string) bool {
 }
 
 func specOf(code, kind, language string) pattern.Spec {
-	if match := kindInside.FindStringSubmatch(code); match != nil && kind == "" {
+	if match := kindInside().FindStringSubmatch(code); match != nil && kind == "" {
 		kind, language, code = match[1], cmp.Or(match[2], match[3], language), code[len(match[0]):]
 		if first := strings.IndexAny(code, ": "); first > 0 && match[2]+match[3] == "" {
 			if isLanguage(code[:first]) {

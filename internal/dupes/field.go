@@ -1,21 +1,22 @@
 package dupes
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 var (
-	fieldLine = regexp.MustCompile("^(?:" + bullet + ")?[*`_]*([A-Za-z][-A-Za-z_\\\\ ]*)[*`]*:(?:\\*+|__)?\\s*(.*)$")
+	fieldLine = lazy.Regexp("^(?:" + bullet + ")?[*`_]*([A-Za-z][-A-Za-z_\\\\ ]*)[*`]*:(?:\\*+|__)?\\s*(.*)$")
 	keyMarks  = strings.NewReplacer("_", "", "-", "", " ", "", `\`, "")
 	// remark is what may follow the code of a command, and is no part of it.
-	remark = regexp.MustCompile(`^[.,]?(\s+(\(|--? |—|–)|$)`)
+	remark = lazy.Regexp(`^[.,]?(\s+(\(|--? |—|–)|$)`)
 )
 
 // fieldOf returns the index of the field that a trimmed line starts, or -1.
 func fieldOf(line string) (index int, value string) {
-	match := fieldLine.FindStringSubmatch(line)
+	match := fieldLine().FindStringSubmatch(line)
 	if match == nil {
 		return -1, ""
 	}
@@ -67,14 +68,14 @@ func (p *parser) fieldFollows() bool {
 // startsPart reports whether a trimmed line starts a field, a finding or a section.
 func startsPart(line string) bool {
 	i, _ := fieldOf(line)
-	return i >= 0 || findingLine.MatchString(line) || patternHeading.MatchString(line) || strings.HasPrefix(line, "## ")
+	return i >= 0 || findingLine().MatchString(line) || patternHeading().MatchString(line) || strings.HasPrefix(line, "## ")
 }
 
 // continued adds to a value the indented lines that it was wrapped onto.
 func (p *parser) continued(value string) string {
 	for {
 		i, line := p.upcoming()
-		if line == "" || indentOf(p.lines[i]) == 0 || startsPart(line) || isFence(line) || bulletLine.MatchString(line) {
+		if line == "" || indentOf(p.lines[i]) == 0 || startsPart(line) || isFence(line) || bulletLine().MatchString(line) {
 			return value
 		}
 		value, p.next = strings.TrimSpace(value+" "+line), i+1
@@ -124,7 +125,7 @@ func (p *parser) command(value string) string {
 	value = p.codeValue(value)
 	if spans := codeSpans(value); len(spans) > 0 && spans[0].start == 0 {
 		// A backtick inside single backticks is a slip, or a substitution: either way part of the command.
-		if !strings.HasPrefix(value, "``") && strings.HasSuffix(value, "`") && !remark.MatchString(value[spans[0].end:]) {
+		if !strings.HasPrefix(value, "``") && strings.HasSuffix(value, "`") && !remark().MatchString(value[spans[0].end:]) {
 			value = strings.TrimSpace(value[1 : len(value)-1])
 		} else {
 			value = spans[0].text

@@ -2,9 +2,9 @@ package dupes
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/text"
 )
 
@@ -12,10 +12,10 @@ import (
 const bullet = `(?:[-*+•◦]|\d+[.)])\s+`
 
 var (
-	bulletLine    = regexp.MustCompile(`^` + bullet)
-	ruleLine      = regexp.MustCompile(`^([-*_]\s*){3,}$`)
-	codeOrNoBreak = regexp.MustCompile("`[^`\n]*`|\u00a0")
-	colourCode    = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+	bulletLine    = lazy.Regexp(`^` + bullet)
+	ruleLine      = lazy.Regexp(`^([-*_]\s*){3,}$`)
+	codeOrNoBreak = lazy.Regexp("`[^`\n]*`|\u00a0")
+	colourCode    = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
 )
 
 // decode reads a file that may have been copied from a terminal or a web page.
@@ -25,7 +25,7 @@ func decode(name string, data []byte) (string, error) {
 		return "", fmt.Errorf("%s cannot be read as text (%w); save it as UTF-8", name, err)
 	}
 	// Inside code, a no-break space may be part of a path or a signature.
-	return codeOrNoBreak.ReplaceAllStringFunc(colourCode.ReplaceAllString(content, ""), func(found string) string {
+	return codeOrNoBreak().ReplaceAllStringFunc(colourCode().ReplaceAllString(content, ""), func(found string) string {
 		if found == "\u00a0" {
 			return " "
 		}

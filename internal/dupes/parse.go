@@ -4,19 +4,20 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 var (
-	patternHeading = regexp.MustCompile(`(?i)^(?:#{1,4}\s*\**|\*\*)pattern\b(?:\s+\d+\**:\**\s+(\S+\s+(?:--|—|–)\s.*)|\**:?\**\s*(.*))$`)
-	titleSeparator = regexp.MustCompile(`\s+(--|—|–|-)\s+|:\s+`)
-	findingLine    = regexp.MustCompile(`(?i)^(?:` + bullet + `|#{2,5}\s*)?\**(?:finding|gap)(?:\s*#?\d+\b|\**:|\**$)[*:.\s]*(.*)$`)
-	jsonStart      = regexp.MustCompile(`(?m)^\s*\{\s*"(patterns|gaps)"`)
-	unverifiedLine = regexp.MustCompile("^> (.*?): `+ ?(.*?) ?`+ and `+ ?(.*?) ?`+: (.*)$")
-	citedPlace     = regexp.MustCompile(`\w\.\w+:\d+`)
-	escapedMark    = regexp.MustCompile(`\\([[:punct:]])`)
+	patternHeading = lazy.Regexp(`(?i)^(?:#{1,4}\s*\**|\*\*)pattern\b(?:\s+\d+\**:\**\s+(\S+\s+(?:--|—|–)\s.*)|\**:?\**\s*(.*))$`)
+	titleSeparator = lazy.Regexp(`\s+(--|—|–|-)\s+|:\s+`)
+	findingLine    = lazy.Regexp(`(?i)^(?:` + bullet + `|#{2,5}\s*)?\**(?:finding|gap)(?:\s*#?\d+\b|\**:|\**$)[*:.\s]*(.*)$`)
+	jsonStart      = lazy.Regexp(`(?m)^\s*\{\s*"(patterns|gaps)"`)
+	unverifiedLine = lazy.Regexp("^> (.*?): `+ ?(.*?) ?`+ and `+ ?(.*?) ?`+: (.*)$")
+	citedPlace     = lazy.Regexp(`\w\.\w+:\d+`)
+	escapedMark    = lazy.Regexp(`\\([[:punct:]])`)
 )
 
 // Parse reads findings as Markdown or as JSON, with any chatter round them.
@@ -30,7 +31,7 @@ func Parse(name string, data []byte) (*Report, error) {
 	if !isJSON {
 		p.readMarkdown(content)
 	}
-	if at := jsonStart.FindStringIndex(content); !isJSON && at != nil && len(p.report.Patterns) == 0 {
+	if at := jsonStart().FindStringIndex(content); !isJSON && at != nil && len(p.report.Patterns) == 0 {
 		content, isJSON = content[at[0]:], true
 	}
 	if isJSON {
@@ -97,21 +98,21 @@ func (p *parser) readLine(line string) {
 	trimmed := strings.TrimSpace(line)
 	heading, inGaps := strings.Trim(trimmed, "#*: "), p.list == &p.report.Gaps
 	switch {
-	case patternHeading.MatchString(trimmed):
-		match := patternHeading.FindStringSubmatch(trimmed)
+	case patternHeading().MatchString(trimmed):
+		match := patternHeading().FindStringSubmatch(trimmed)
 		p.openHeading(cmp.Or(match[1], match[2]))
 	case trimmed != heading && strings.EqualFold(heading, gapsHeading):
 		p.pattern, p.list, p.finding = nil, &p.report.Gaps, nil
-	case p.list == nil && unverifiedLine.MatchString(trimmed):
-		match := unverifiedLine.FindStringSubmatch(trimmed)
+	case p.list == nil && unverifiedLine().MatchString(trimmed):
+		match := unverifiedLine().FindStringSubmatch(trimmed)
 		p.report.Unverified = append(p.report.Unverified, Unverified{
-			escapedMark.ReplaceAllString(match[1], "$1"), &Finding{FileA: match[2], FileB: match[3]}, escapedMark.ReplaceAllString(match[4], "$1"),
+			escapedMark().ReplaceAllString(match[1], "$1"), &Finding{FileA: match[2], FileB: match[3]}, escapedMark().ReplaceAllString(match[4], "$1"),
 		})
-	case trimmed == "" || isFence(trimmed) || ruleLine.MatchString(trimmed) || trimmed[0] == '>':
+	case trimmed == "" || isFence(trimmed) || ruleLine().MatchString(trimmed) || trimmed[0] == '>':
 	case p.readField(trimmed):
-	case findingLine.MatchString(trimmed):
+	case findingLine().MatchString(trimmed):
 		p.finding = nil
-		if rest := findingLine.FindStringSubmatch(trimmed)[1]; rest != "" && !p.readField(rest) && !p.fieldFollows() {
+		if rest := findingLine().FindStringSubmatch(trimmed)[1]; rest != "" && !p.readField(rest) && !p.fieldFollows() {
 			p.readProse(trimmed)
 		}
 	case strings.HasPrefix(trimmed, "## "):
@@ -123,8 +124,8 @@ func (p *parser) readLine(line string) {
 		p.pattern.NeedsReviewer = true
 	case strings.HasPrefix(strings.ToLower(strings.TrimLeft(trimmed, "-_* ")), "no findings"):
 		p.pattern = nil
-	case p.finding != nil && indentOf(line) > 0 && bulletLine.MatchString(trimmed):
-		p.finding.Extra = append(p.finding.Extra, p.continued(bulletLine.ReplaceAllString(trimmed, "")))
+	case p.finding != nil && indentOf(line) > 0 && bulletLine().MatchString(trimmed):
+		p.finding.Extra = append(p.finding.Extra, p.continued(bulletLine().ReplaceAllString(trimmed, "")))
 	case !strings.HasPrefix(trimmed, "_no") && trimmed[0] != '#':
 		p.readProse(trimmed)
 	}
@@ -133,14 +134,14 @@ func (p *parser) readLine(line string) {
 func (p *parser) readProse(line string) {
 	if p.list == &p.report.Gaps {
 		p.report.GapNotes = append(p.report.GapNotes, line)
-	} else if p.pattern != nil && citedPlace.MatchString(line) {
+	} else if p.pattern != nil && citedPlace().MatchString(line) {
 		p.unread = append(p.unread, unread{p.pattern, p.next})
 	}
 }
 
 func (p *parser) openHeading(heading string) {
 	id, title := heading, ""
-	if at := titleSeparator.FindStringIndex(heading); at != nil {
+	if at := titleSeparator().FindStringIndex(heading); at != nil {
 		id, title = heading[:at[0]], heading[at[1]:]
 	}
 	if strings.Count(title, "**") == 1 {

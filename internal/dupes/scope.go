@@ -139,7 +139,7 @@ func (s *sweep) files() ([]string, error) {
 	if err != nil || s.MaxFiles == 0 || all <= s.MaxFiles {
 		return files, err
 	}
-	named := s.Checklist != nil && testWords.MatchString(s.Checklist.Text)
+	named := s.Checklist != nil && testWords().MatchString(s.Checklist.Text)
 	if files = slices.DeleteFunc(files, func(name string) bool { return !named && clones.IsTest(name) }); len(files) < all {
 		s.report.noticef("%d files are in scope, over --max-files %d, so %s were dropped; --max-files 0 keeps them",
 			all, s.MaxFiles, plain.Plural(all-len(files), "test or fixture file"))

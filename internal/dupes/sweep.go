@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/clones"
 	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/skim"
 	"github.com/preflight/preflight/internal/syntax"
@@ -33,7 +33,7 @@ type sweep struct {
 	wide      map[string]bool // whether each file is UTF-16
 }
 
-var testWords = regexp.MustCompile(`(?i)\b(tests?|fixtures?|testdata)\b|_test\b`)
+var testWords = lazy.Regexp(`(?i)\b(tests?|fixtures?|testdata)\b|_test\b`)
 
 // Sweep looks for duplicates, and keeps those whose verifiers hold.
 func Sweep(ctx context.Context, w *workspace.Workspace, options Options) (*Report, error) {

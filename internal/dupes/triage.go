@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -87,9 +88,9 @@ func Triage(ctx context.Context, w *workspace.Workspace, r *Report, scope *Scope
 }
 
 var (
-	givenFiles  = regexp.MustCompile(`(\d+)\+? files?\b`)
-	givenPublic = regexp.MustCompile(`(\d+) public\b`)
-	givenKind   = regexp.MustCompile(interfaceMigration + "|" + frameworkBound)
+	givenFiles  = lazy.Regexp(`(\d+)\+? files?\b`)
+	givenPublic = lazy.Regexp(`(\d+) public\b`)
+	givenKind   = lazy.Regexp(interfaceMigration + "|" + frameworkBound)
 )
 
 // bucketOfCost reads a cost that came with a finding. What it does not state counts as nothing.
@@ -100,7 +101,7 @@ func bucketOfCost(written string) int {
 		}
 		return n
 	}
-	return cost{files: number(givenFiles), public: number(givenPublic), kind: givenKind.FindString(written)}.bucket()
+	return cost{files: number(givenFiles()), public: number(givenPublic()), kind: givenKind().FindString(written)}.bucket()
 }
 
 func (c cost) question(a, b string) string {

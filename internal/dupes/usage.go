@@ -6,10 +6,10 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/syntax"
 	"github.com/preflight/preflight/internal/tokens"
@@ -106,7 +106,7 @@ func (u *usage) symbolAt(written string) symbol {
 	for line := range bytes.Lines(src.text) {
 		// A range, a comment or a decorator that starts above a function means that function.
 		if n++; n >= p.line {
-			if s.Definition = src.outline.Enclosing(start, start+len(line)); s.Definition != nil || n >= lastLine && !preamble.Match(line) {
+			if s.Definition = src.outline.Enclosing(start, start+len(line)); s.Definition != nil || n >= lastLine && !preamble().Match(line) {
 				break
 			}
 		}
@@ -124,7 +124,7 @@ func goPackage(t *tree.Tree, dir string) string {
 	return dir
 }
 
-var preamble = regexp.MustCompile(`^\s*(@|//|/?\*|#)`)
+var preamble = lazy.Regexp(`^\s*(@|//|/?\*|#)`)
 
 // costOf also returns what to call the two sides.
 func (u *usage) costOf(f *Finding) (c cost, nameA, nameB string) {
@@ -175,8 +175,8 @@ func (s symbol) calledAs() string {
 }
 
 var (
-	nameThenType = regexp.MustCompile(`([(,]\s*)\w+\??`)
-	typeThenName = regexp.MustCompile(`([\s*])\w+\s*([,)])`)
+	nameThenType = lazy.Regexp(`([(,]\s*)\w+\??`)
+	typeThenName = lazy.Regexp(`([\s*])\w+\s*([,)])`)
 )
 
 // shape is a definition's parameters less their names, which callers do not depend on.
@@ -184,9 +184,9 @@ func (s symbol) shape() string {
 	shape := strings.ReplaceAll(s.Parameters, ", )", ")")
 	language := syntax.OfFile(s.path).Name
 	if language == "java" || language == "c" {
-		shape = typeThenName.ReplaceAllString(shape, "$1$2")
+		shape = typeThenName().ReplaceAllString(shape, "$1$2")
 	} else {
-		shape = nameThenType.ReplaceAllString(shape, "${1}_")
+		shape = nameThenType().ReplaceAllString(shape, "${1}_")
 	}
 	parameters := strings.Split(strings.Trim(strings.ReplaceAll(shape, " ", ""), "()"), ",")
 	// In Go, "a, b int" is "a int, b int".
@@ -242,8 +242,8 @@ func holdsWord(text []byte, word string) (held bool) {
 }
 
 var (
-	interfaceMethods = regexp.MustCompile(`^(ServeHTTP|(Unm|M)arshal(JSON|YAML|Text|Binary)|Reconcile|__\w+__|componentDid\w+|ngOn\w+)$`)
-	routeExports     = regexp.MustCompile(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|loader|action|getServerSideProps|getStaticProps|generateMetadata)$`)
+	interfaceMethods = lazy.Regexp(`^(ServeHTTP|(Unm|M)arshal(JSON|YAML|Text|Binary)|Reconcile|__\w+__|componentDid\w+|ngOn\w+)$`)
+	routeExports     = lazy.Regexp(`^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|loader|action|getServerSideProps|getStaticProps|generateMetadata)$`)
 )
 
 // binding says what framework or interface fixes the definition's shape, or "".
@@ -251,9 +251,9 @@ func (s symbol) binding() string {
 	switch {
 	case s.Binding != "":
 		return plain.MarkdownCode(s.Binding)
-	case s.Owner != "" && interfaceMethods.MatchString(s.Name):
+	case s.Owner != "" && interfaceMethods().MatchString(s.Name):
 		return "the interface that " + plain.MarkdownCode(s.Name) + " belongs to"
-	case s.Public && s.Owner == "" && syntax.OfFile(s.path).Family() == "javascript" && routeExports.MatchString(s.Name):
+	case s.Public && s.Owner == "" && syntax.OfFile(s.path).Family() == "javascript" && routeExports().MatchString(s.Name):
 		return "the router, which calls " + plain.MarkdownCode(s.Name) + " by name"
 	case strings.Contains(s.Parameters, "http.ResponseWriter") && strings.Contains(s.Parameters, "*http.Request") && strings.Count(s.Parameters, ",") == 1:
 		return "the signature of an HTTP handler"

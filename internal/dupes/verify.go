@@ -8,13 +8,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/preflight/preflight/exempt"
 	"github.com/preflight/preflight/internal/clock"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/verifier"
 	"github.com/preflight/preflight/internal/workspace"
@@ -132,7 +132,7 @@ func (v *checker) flaw(ctx context.Context, f *Finding) (string, error) {
 // unshown says which of two places a verifier's output lacks, or "".
 func (v *checker) unshown(output, command string, a, b place) string {
 	root := filepath.ToSlash(v.runner.Root) + "/"
-	output = strings.ReplaceAll(filepath.ToSlash(colourCode.ReplaceAllString(output, "")), root, "")
+	output = strings.ReplaceAll(filepath.ToSlash(colourCode().ReplaceAllString(output, "")), root, "")
 	if a.path != b.path {
 		for _, p := range []place{a, b} {
 			if linesNaming(output, p.path) == 0 {
@@ -150,13 +150,13 @@ func (v *checker) unshown(output, command string, a, b place) string {
 	return "its verifier does not show two places in " + a.path
 }
 
-var contextLine = regexp.MustCompile(`^(?:--\n|-?(\d+)-)`)
+var contextLine = lazy.Regexp(`^(?:--\n|-?(\d+)-)`)
 
 // withoutContext takes out the lines that -A, -B and -C add, unless they are cited: one match is not two places.
 func withoutContext(output string, a, b place) string {
 	var kept strings.Builder
 	for line := range strings.Lines(output) {
-		match := contextLine.FindStringSubmatch(strings.TrimPrefix(strings.TrimPrefix(line, "./"), a.path))
+		match := contextLine().FindStringSubmatch(strings.TrimPrefix(strings.TrimPrefix(line, "./"), a.path))
 		if match == nil || match[1] == strconv.Itoa(a.line) || match[1] == strconv.Itoa(b.line) {
 			kept.WriteString(line)
 		}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/markup"
 	"github.com/preflight/preflight/internal/text"
 	"github.com/preflight/preflight/internal/tree"
@@ -58,10 +58,10 @@ func (c *anchorCache) of(name string) *anchors {
 }
 
 var (
-	explicitAnchor = regexp.MustCompile(`^(?:(?:id|name) ?= ?["']?|\{:? ?#|\{/\* ?#)([^"'\s>}]+)`)
-	titleMarkup    = regexp.MustCompile(`\]\([^)]*\)|\]\[[^\]]*\]|<[^>]*>|\{[^}]*\}`)
-	titleImages    = regexp.MustCompile(`!\[[^\]]*\]|:\w+:`)
-	inclusion      = regexp.MustCompile(`^(import .* from |::: ?\w+\.|--8<--|\{[{%][<%#-]? ?include|<!-- ?@include|` + "```\\{(include|eval-rst))")
+	explicitAnchor = lazy.Regexp(`^(?:(?:id|name) ?= ?["']?|\{:? ?#|\{/\* ?#)([^"'\s>}]+)`)
+	titleMarkup    = lazy.Regexp(`\]\([^)]*\)|\]\[[^\]]*\]|<[^>]*>|\{[^}]*\}`)
+	titleImages    = lazy.Regexp(`!\[[^\]]*\]|:\w+:`)
+	inclusion      = lazy.Regexp(`^(import .* from |::: ?\w+\.|--8<--|\{[{%][<%#-]? ?include|<!-- ?@include|` + "```\\{(include|eval-rst))")
 )
 
 func squash(slug string) string { return strings.Join(english.Words(slug), "") }
@@ -74,9 +74,9 @@ func anchorsOf(name string, content []byte) *anchors {
 			a.slugs[squash(title)] = strings.Join(english.Words(title), "-")
 			continue
 		}
-		plain := titleMarkup.ReplaceAllString(title, "")
+		plain := titleMarkup().ReplaceAllString(title, "")
 		// Tags count where they stand in code, and images and emoji may not count at all.
-		for _, variant := range []string{titleMarkup.ReplaceAllString(titleImages.ReplaceAllString(title, ""), ""), title, plain} {
+		for _, variant := range []string{titleMarkup().ReplaceAllString(titleImages().ReplaceAllString(title, ""), ""), title, plain} {
 			a.slugs[squash(variant)] = strings.Join(english.Words(plain), "-")
 		}
 	}
@@ -87,7 +87,7 @@ func anchorsOf(name string, content []byte) *anchors {
 				break
 			}
 			rest = rest[i:]
-			if match := explicitAnchor.FindSubmatch(rest[:min(len(rest), 256)]); match != nil {
+			if match := explicitAnchor().FindSubmatch(rest[:min(len(rest), 256)]); match != nil {
 				a.slugs[squash(string(match[1]))] = string(match[1])
 			}
 		}
@@ -97,19 +97,19 @@ func anchorsOf(name string, content []byte) *anchors {
 		if bytes.HasPrefix(line, []byte("##")) && a.slugs[squash(string(line))] == "" {
 			a.slugs[squash(string(line))] = strings.Join(english.Words(string(line)), "-")
 		}
-		a.open = a.open || len(line) > 4 && strings.IndexByte("i:-{<`", line[0]) >= 0 && inclusion.Match(line)
+		a.open = a.open || len(line) > 4 && strings.IndexByte("i:-{<`", line[0]) >= 0 && inclusion().Match(line)
 	}
 	return a
 }
 
 var (
-	lineFragment = regexp.MustCompile(`^L(\d+)(C\d+)?(-L?\d+(C\d+)?)?$`)
-	repeatSuffix = regexp.MustCompile(`[-_]\d+$`)
+	lineFragment = lazy.Regexp(`^L(\d+)(C\d+)?(-L?\d+(C\d+)?)?$`)
+	repeatSuffix = lazy.Regexp(`[-_]\d+$`)
 )
 
 func (a *anchors) has(fragment string) bool {
 	fragment = strings.TrimPrefix(fragment, "user-content-")
-	for _, variant := range []string{fragment, repeatSuffix.ReplaceAllString(fragment, "")} {
+	for _, variant := range []string{fragment, repeatSuffix().ReplaceAllString(fragment, "")} {
 		if _, found := a.slugs[squash(variant)]; found {
 			return true
 		}

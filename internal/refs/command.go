@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/preflight/preflight/internal/claim"
 	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/finding"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -45,8 +45,8 @@ func isGuide(name string) bool {
 
 var (
 	shellLanguages = english.Set("sh bash shell zsh console terminal shellsession powershell fish cmd")
-	separators     = regexp.MustCompile(`&&|\|\||[;|]`)
-	targetShape    = regexp.MustCompile(`^[A-Za-z][\w:./-]*$`)
+	separators     = lazy.Regexp(`&&|\|\||[;|]`)
+	targetShape    = lazy.Regexp(`^[A-Za-z][\w:./-]*$`)
 	// notTargets follow "make" or "just" in English, or stand for a name.
 	notTargets = english.Set("sure a an the it this that your some use changes sense them one target script command name task recipe foo xxx x")
 )
@@ -89,7 +89,7 @@ func (p *page) checkCommands(start, end int, s *session) bool {
 		line = line[:i]
 	}
 	found, from := false, 0
-	for _, separator := range append(separators.FindAllIndex(line, -1), []int{len(line), len(line)}) {
+	for _, separator := range append(separators().FindAllIndex(line, -1), []int{len(line), len(line)}) {
 		part := string(line[from:separator[0]])
 		words := strings.Fields(strings.TrimLeft(part, " \t$>%❯"))
 		for len(words) > 0 && (words[0] == "sudo" || strings.Contains(words[0], "=")) {
@@ -180,7 +180,7 @@ func parseCommand(words []string) (command, bool) {
 	}
 	c.target = args[0]
 	isFile := c.runner != makeRunner && strings.ContainsAny(c.target, "./") || strings.Contains(c.target, "::")
-	return c, targetShape.MatchString(c.target) && !notTargets[strings.ToLower(c.target)] && !isFile && !strings.HasSuffix(c.target, ":")
+	return c, targetShape().MatchString(c.target) && !notTargets[strings.ToLower(c.target)] && !isFile && !strings.HasSuffix(c.target, ":")
 }
 
 func (p *page) judgeCommand(c command) {
@@ -214,13 +214,13 @@ func (p *page) judgeCommand(c command) {
 	p.add(c.start, c.end, candidate, p.commandHeuristic(c))
 }
 
-var definition = regexp.MustCompile(`"([\w:./-]+)":|\n([\w:./-]+):`)
+var definition = lazy.Regexp(`"([\w:./-]+)":|\n([\w:./-]+):`)
 
 // shows reports whether the doc has a name as a key of JSON, or as a rule of make.
 func (p *page) shows(name string) bool {
 	if p.shown == nil {
 		p.shown = map[string]bool{}
-		for _, match := range definition.FindAllSubmatch(p.Text, -1) {
+		for _, match := range definition().FindAllSubmatch(p.Text, -1) {
 			p.shown[string(match[1])+strings.TrimRight(string(match[2]), ":")] = true
 		}
 	}
@@ -242,10 +242,10 @@ func (p *page) commandHeuristic(c command) claim.Heuristic {
 		return p.heuristic(c.start, c.end)
 	}
 	lead := len(bytes.TrimRight(p.Text[:fence.Start], " \t\r\n"))
-	if h := p.heuristic(lead, lead); h != exampleWording || yourProject.Match(p.Text[max(0, lead-maxCommand):lead]) {
+	if h := p.heuristic(lead, lead); h != exampleWording || yourProject().Match(p.Text[max(0, lead-maxCommand):lead]) {
 		return h
 	}
 	return ""
 }
 
-var yourProject = regexp.MustCompile(`(?i)your (own )?(project|app|repo|package|site)`)
+var yourProject = lazy.Regexp(`(?i)your (own )?(project|app|repo|package|site)`)

@@ -69,8 +69,8 @@ func (p *page) checkLink(in markup.Inline) {
 		switch kind := p.tree.Kind(l.resolved); {
 		case (kind == tree.Missing || l.fragment != "") && p.inIndentedCode(l) && (kind != tree.Missing || !p.index().inSite(p.Path, p.hasFrontMatter)):
 			return
-		case kind == tree.File && lineFragment.MatchString(l.fragment):
-			p.checkLine(l.Start, l.End, l.resolved, lineFragment.FindStringSubmatch(l.fragment)[1])
+		case kind == tree.File && lineFragment().MatchString(l.fragment):
+			p.checkLine(l.Start, l.End, l.resolved, lineFragment().FindStringSubmatch(l.fragment)[1])
 			return
 		case kind == tree.Missing && p.checkMissing(l), kind == tree.File && l.fragment != "" && p.checkFragment(l):
 			return

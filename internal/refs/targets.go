@@ -3,11 +3,11 @@ package refs
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/preflight/preflight/internal/english"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -67,16 +67,16 @@ func readTargets(t *tree.Tree) *targets {
 }
 
 var (
-	makeRule    = regexp.MustCompile(`(?m)^([^\s#=:][^#=:\n]*?)\s*::?([^=].*)?$`)
-	makeInclude = regexp.MustCompile(`(?m)^\s*[-s]?include\s+(.+)$`)
-	variable    = regexp.MustCompile(`\$[({][^)}]*[)}]+|\$\d`)
-	justRecipe  = regexp.MustCompile(`(?m)^(?:alias\s+|mod\??\s+)?@?([\w-]+)`)
+	makeRule    = lazy.Regexp(`(?m)^([^\s#=:][^#=:\n]*?)\s*::?([^=].*)?$`)
+	makeInclude = lazy.Regexp(`(?m)^\s*[-s]?include\s+(.+)$`)
+	variable    = lazy.Regexp(`\$[({][^)}]*[)}]+|\$\d`)
+	justRecipe  = lazy.Regexp(`(?m)^(?:alias\s+|mod\??\s+)?@?([\w-]+)`)
 )
 
 func readMakefile(file *targetFile, content string, t *tree.Tree) {
 	content = strings.ReplaceAll(content, "\\\n", " ")
-	for _, rule := range makeRule.FindAllStringSubmatch(content, -1) {
-		for name := range strings.FieldsSeq(variable.ReplaceAllString(rule[1], "%")) {
+	for _, rule := range makeRule().FindAllStringSubmatch(content, -1) {
+		for name := range strings.FieldsSeq(variable().ReplaceAllString(rule[1], "%")) {
 			switch {
 			case name == "%" && strings.Contains(rule[1], "$"):
 				file.words = content
@@ -92,7 +92,7 @@ func readMakefile(file *targetFile, content string, t *tree.Tree) {
 	if strings.Contains(content, "$(eval") {
 		file.words = content
 	}
-	for _, include := range makeInclude.FindAllStringSubmatch(content, -1) {
+	for _, include := range makeInclude().FindAllStringSubmatch(content, -1) {
 		name := strings.TrimSpace(include[1])
 		if !strings.Contains(name, "env") && !strings.ContainsAny(name, "* ") && t.Kind(path.Join(path.Dir(file.path), name)) != tree.File {
 			file.isOpen = true
@@ -101,7 +101,7 @@ func readMakefile(file *targetFile, content string, t *tree.Tree) {
 }
 
 func readJustfile(file *targetFile, content string, _ *tree.Tree) {
-	for _, recipe := range justRecipe.FindAllStringSubmatch(content, -1) {
+	for _, recipe := range justRecipe().FindAllStringSubmatch(content, -1) {
 		file.names[recipe[1]] = true
 	}
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/preflight/preflight/internal/config"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 	"github.com/preflight/preflight/internal/workspace"
 )
@@ -135,7 +135,7 @@ func (s setting) resolve(w *workspace.Workspace, known []string) (Source, error)
 	return Source{s.Kind, name}, nil
 }
 
-var outsideRoot = regexp.MustCompile(`^(/|~/|[A-Za-z]:/|\.\.(/|$))`)
+var outsideRoot = lazy.Regexp(`^(/|~/|[A-Za-z]:/|\.\.(/|$))`)
 
 // pathFromRoot lets a path that does not exist pass, since another tree may have it.
 func (s setting) pathFromRoot(w *workspace.Workspace) (string, error) {
@@ -150,19 +150,19 @@ func (s setting) pathFromRoot(w *workspace.Workspace) (string, error) {
 		}
 	}
 	name := path.Clean(strings.ReplaceAll(written, `\`, "/"))
-	if outsideRoot.MatchString(name) {
+	if outsideRoot().MatchString(name) {
 		return "", fmt.Errorf("%s is absolute, or outside the root; write a path inside it, from the root", written)
 	}
 	return name, nil
 }
 
-var needsQuotes = regexp.MustCompile(`[^\w./:@+=,-]`)
+var needsQuotes = lazy.Regexp(`[^\w./:@+=,-]`)
 
 func askForChoice(found []Source) error {
 	var list strings.Builder
 	for _, source := range found {
 		flag := source.String()
-		if needsQuotes.MatchString(flag) {
+		if needsQuotes().MatchString(flag) {
 			flag = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
 		}
 		list.WriteString("\n  --schema " + flag)

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -22,31 +23,31 @@ var signs = []struct {
 	dialect, word string
 	expression    func() *regexp.Regexp
 }{
-	{clickHouse, "mergetree", lazily(`\bengine\s*=?\s*\w*mergetree\b`)},
-	{clickHouse, "engine", lazily(`\)\s*engine\s*=\s*(distributed\s*\(|kafka\b|null\b|(tiny|stripe)?log\b)`)},
-	{clickHouse, "lowcardinality", lazily(`\blowcardinality\s*\(`)},
-	{clickHouse, "nullable(", lazily(`\bnullable\((string|uuid|u?int\d+|float\d+|date|decimal)`)},
-	{clickHouse, "datetime64", lazily(`\bdatetime64\s*\(`)},
-	{clickHouse, "codec", lazily(`\bcodec\s*\(\s*(zstd|lz4|delta|doubledelta|gorilla|t64)`)},
-	{mySQL, "engine", lazily(`\)\s*engine\s*=?\s*(innodb|myisam)\b`)},
-	{mySQL, "auto_increment", lazily(`(int|integer|\)|null|key|unsigned)\s+auto_increment\b`)},
-	{mySQL, "unsigned", lazily(`\b(tiny|small|medium|big)?int(eger)?(\(\d+\))?\s+unsigned\b`)},
-	{mySQL, "update current_timestamp", lazily(`\bon\s+update current_timestamp\b`)},
-	{mySQL, "charset", lazily(`\bdefault\s+charset\s*=`)},
-	{mySQL, "utf8mb4", lazily(`\b(set|collate)\s+utf8mb4`)},
-	{mySQL, "longtext", lazily(`\btable\b[^;]*[(,]\s*\S+\s+longtext\b`)},
-	{sqLite, "autoincrement", lazily(`\bprimary\s+key\s+((asc|desc)\s+)?autoincrement\b`)},
-	{sqLite, "pragma", lazily(`(^|;)\s*pragma\s+\w+`)},
-	{sqLite, "rowid", lazily(`\bwithout\s+rowid\b`)},
-	{sqLite, "insert or ", lazily(`\binsert or (replace|ignore)\s+into\b`)},
-	{sqLite, "virtual table", lazily(`\bcreate\s+virtual table\b`)},
-	{sqLite, "strict", lazily(`\bcreate\s+table\b[^;]*\)\s*strict\s*(;|$)`)},
-	{sqlServer, "[dbo]", lazily(`\[dbo\]\.`)},
-	{sqlServer, "table [", lazily(`\btable \[\w`)},
-	{sqlServer, "identity", lazily(`\bidentity\s*\(\s*\d+\s*,\s*\d+\s*\)`)},
-	{sqlServer, "(max)", lazily(`\b(n?varchar|varbinary)\(max\)`)},
-	{sqlServer, "uniqueidentifier", lazily(`\btable\b[^;]*[(,]\s*\S+\s+uniqueidentifier\b`)},
-	{mySQL, "`", lazily("\\b(table|exists|from|into|update|join)\\s+`\\w+`")},
+	{clickHouse, "mergetree", lazy.Regexp(`\bengine\s*=?\s*\w*mergetree\b`)},
+	{clickHouse, "engine", lazy.Regexp(`\)\s*engine\s*=\s*(distributed\s*\(|kafka\b|null\b|(tiny|stripe)?log\b)`)},
+	{clickHouse, "lowcardinality", lazy.Regexp(`\blowcardinality\s*\(`)},
+	{clickHouse, "nullable(", lazy.Regexp(`\bnullable\((string|uuid|u?int\d+|float\d+|date|decimal)`)},
+	{clickHouse, "datetime64", lazy.Regexp(`\bdatetime64\s*\(`)},
+	{clickHouse, "codec", lazy.Regexp(`\bcodec\s*\(\s*(zstd|lz4|delta|doubledelta|gorilla|t64)`)},
+	{mySQL, "engine", lazy.Regexp(`\)\s*engine\s*=?\s*(innodb|myisam)\b`)},
+	{mySQL, "auto_increment", lazy.Regexp(`(int|integer|\)|null|key|unsigned)\s+auto_increment\b`)},
+	{mySQL, "unsigned", lazy.Regexp(`\b(tiny|small|medium|big)?int(eger)?(\(\d+\))?\s+unsigned\b`)},
+	{mySQL, "update current_timestamp", lazy.Regexp(`\bon\s+update current_timestamp\b`)},
+	{mySQL, "charset", lazy.Regexp(`\bdefault\s+charset\s*=`)},
+	{mySQL, "utf8mb4", lazy.Regexp(`\b(set|collate)\s+utf8mb4`)},
+	{mySQL, "longtext", lazy.Regexp(`\btable\b[^;]*[(,]\s*\S+\s+longtext\b`)},
+	{sqLite, "autoincrement", lazy.Regexp(`\bprimary\s+key\s+((asc|desc)\s+)?autoincrement\b`)},
+	{sqLite, "pragma", lazy.Regexp(`(^|;)\s*pragma\s+\w+`)},
+	{sqLite, "rowid", lazy.Regexp(`\bwithout\s+rowid\b`)},
+	{sqLite, "insert or ", lazy.Regexp(`\binsert or (replace|ignore)\s+into\b`)},
+	{sqLite, "virtual table", lazy.Regexp(`\bcreate\s+virtual table\b`)},
+	{sqLite, "strict", lazy.Regexp(`\bcreate\s+table\b[^;]*\)\s*strict\s*(;|$)`)},
+	{sqlServer, "[dbo]", lazy.Regexp(`\[dbo\]\.`)},
+	{sqlServer, "table [", lazy.Regexp(`\btable \[\w`)},
+	{sqlServer, "identity", lazy.Regexp(`\bidentity\s*\(\s*\d+\s*,\s*\d+\s*\)`)},
+	{sqlServer, "(max)", lazy.Regexp(`\b(n?varchar|varbinary)\(max\)`)},
+	{sqlServer, "uniqueidentifier", lazy.Regexp(`\btable\b[^;]*[(,]\s*\S+\s+uniqueidentifier\b`)},
+	{mySQL, "`", lazy.Regexp("\\b(table|exists|from|into|update|join)\\s+`\\w+`")},
 }
 
 // Dialect names the database that some SQL is clearly written for: "ClickHouse",
@@ -76,7 +77,7 @@ var dialectNames = map[string]string{
 
 const prismaLock = "migration_lock.toml"
 
-var prismaProvider = lazily(`(?m)^\s*provider\s*=\s*["'](\w+)`)
+var prismaProvider = lazy.Regexp(`(?m)^\s*provider\s*=\s*["'](\w+)`)
 
 // checkDeclaredDialect refuses migrations whose tool says that they are not for
 // PostgreSQL, since they may well parse.

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
 var (
 	// flywayName matches versioned, baseline, undo and repeatable migrations.
-	flywayName = lazily(`^([VBU]\d+([._]\d+)*(__.*)?|R__.*)\.(?i:sql)$`)
+	flywayName = lazy.Regexp(`^([VBU]\d+([._]\d+)*(__.*)?|R__.*)\.(?i:sql)$`)
 	// flywayClass is looser, since a class may state its version in code.
-	flywayClass = lazily(`^(V\d[\d._]*_|R__)`)
+	flywayClass = lazy.Regexp(`^(V\d[\d._]*_|R__)`)
 )
 
 // flywayPrefix returns V, B, U or R, or 0 for a file that is no such migration.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -157,10 +158,10 @@ func isSQL(file string) bool { return strings.EqualFold(path.Ext(file), ".sql") 
 func isFolderStep(base string) bool { return base == "migration.sql" || base == "up.sql" }
 
 var (
-	dumpName = lazily(`(?i)(^|[._-])(schema|structure|dump)\.sql$`)
-	downName = lazily(`(?i)^(.*)([._-])(down|undo|rollback|revert)(\.sql)$`)
-	codeName = lazily(`\.(go|java|kt|scala|groovy|clj|[cm]?[jt]s|py|rb|rs|php|cs|exs|sh)$`)
-	testName = lazily(`(_test|\.test|\.spec|\.d|Tests?)\.\w+$`)
+	dumpName = lazy.Regexp(`(?i)(^|[._-])(schema|structure|dump)\.sql$`)
+	downName = lazy.Regexp(`(?i)^(.*)([._-])(down|undo|rollback|revert)(\.sql)$`)
+	codeName = lazy.Regexp(`\.(go|java|kt|scala|groovy|clj|[cm]?[jt]s|py|rb|rs|php|cs|exs|sh)$`)
+	testName = lazy.Regexp(`(_test|\.test|\.spec|\.d|Tests?)\.\w+$`)
 )
 
 func isDumpName(file string) bool { return dumpName().MatchString(path.Base(file)) }

@@ -1,15 +1,8 @@
 package schema
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 )
-
-// lazily compiles an expression when it is first needed, as most never are.
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // keywords returns sql in lower case, with spaces for its comments, literals,
 // function bodies and COPY data, and underscores inside its quoted names.

@@ -3,10 +3,10 @@ package schema
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/tree"
 )
 
@@ -31,7 +31,7 @@ func readModules(t *tree.Tree, dir string) ([]string, error) {
 	return slices.Compact(modules), nil
 }
 
-var submodulePath = regexp.MustCompile(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
+var submodulePath = lazy.Regexp(`(?m)^\s*path\s*=\s*"?(.*?)"?\s*$`)
 
 // unlistedDirs returns the directories in dir that give a scan no files: a
 // submodule, a tracked vendor, and on disk one that is empty or holds only symlinks.
@@ -40,7 +40,7 @@ func unlistedDirs(t *tree.Tree, dir string) (names []string) {
 		names = append(names, "vendor")
 	}
 	declared, _ := readText(t, ".gitmodules") // most trees have none
-	for _, match := range submodulePath.FindAllStringSubmatch(declared, -1) {
+	for _, match := range submodulePath().FindAllStringSubmatch(declared, -1) {
 		if below, inside := strings.CutPrefix(match[1], dirPrefix(dir)); inside && t.Kind(match[1]) == tree.Opaque {
 			child, _, _ := strings.Cut(below, "/")
 			names = append(names, child)

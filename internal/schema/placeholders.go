@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/replay"
 )
 
@@ -21,12 +22,12 @@ type placeholder struct {
 const placeholderSyntax = `\$\{[\w.:-][^{}\n]*\}|\{\{(?s:.*?)\}\}`
 
 var (
-	anyPlaceholder = lazily(placeholderSyntax)
+	anyPlaceholder = lazy.Regexp(placeholderSyntax)
 	// With goose's ENVSUB ON, the braces may be left out.
-	gooseVariable   = lazily(placeholderSyntax + `|\B\$[A-Za-z_]\w*`)
-	templateControl = lazily(`^\{\{-?\s*(if\b|else\b|end\b|range\b|with\b|define\b|\$\w+\s*:?=|-?\}\})`)
-	withDefault     = lazily(`^\$\{\w+:-(.*)\}$`)
-	notName         = lazily(`\W+`)
+	gooseVariable   = lazy.Regexp(placeholderSyntax + `|\B\$[A-Za-z_]\w*`)
+	templateControl = lazy.Regexp(`^\{\{-?\s*(if\b|else\b|end\b|range\b|with\b|define\b|\$\w+\s*:?=|-?\}\})`)
+	withDefault     = lazy.Regexp(`^\$\{\w+:-(.*)\}$`)
+	notName         = lazy.Regexp(`\W+`)
 )
 
 func findPlaceholders(sql string) (found []placeholder) {

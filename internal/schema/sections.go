@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // A marker is a line by which a tool parts a migration from its undoing.
@@ -14,17 +16,17 @@ type marker struct {
 }
 
 var markers = []marker{
-	{"+goose", lazily(`^--\s*\+goose\s+up\b`), lazily(`^--\s*\+goose\s+down\b`)},
-	{"migrate:", lazily(`^--\s*migrate:up(\s|$)`), lazily(`^--\s*migrate:down(\s|$)`)},  // dbmate
-	{"+migrate", lazily(`^--\s*\+migrate\s+up\b`), lazily(`^--\s*\+migrate\s+down\b`)},  // sql-migrate
-	{"migration", lazily(`^--[\s-]*up migration$`), lazily(`^--[\s-]*down migration$`)}, // node-pg-migrate
-	{"!", lazily(`^(#|--)[\s-]*!ups$`), lazily(`^(#|--)[\s-]*!downs$`)},                 // Play
+	{"+goose", lazy.Regexp(`^--\s*\+goose\s+up\b`), lazy.Regexp(`^--\s*\+goose\s+down\b`)},
+	{"migrate:", lazy.Regexp(`^--\s*migrate:up(\s|$)`), lazy.Regexp(`^--\s*migrate:down(\s|$)`)},  // dbmate
+	{"+migrate", lazy.Regexp(`^--\s*\+migrate\s+up\b`), lazy.Regexp(`^--\s*\+migrate\s+down\b`)},  // sql-migrate
+	{"migration", lazy.Regexp(`^--[\s-]*up migration$`), lazy.Regexp(`^--[\s-]*down migration$`)}, // node-pg-migrate
+	{"!", lazy.Regexp(`^(#|--)[\s-]*!ups$`), lazy.Regexp(`^(#|--)[\s-]*!downs$`)},                 // Play
 }
 
 var (
 	// undoLine starts the down section of tern and MyBatis, which mark no up.
-	undoLine     = lazily(`^(---- create above / drop below ----|--\s*//\s*@undo)$`)
-	statementEnd = lazily(`^--\s*\+(goose|migrate)\s+statementend\b`)
+	undoLine     = lazy.Regexp(`^(---- create above / drop below ----|--\s*//\s*@undo)$`)
+	statementEnd = lazy.Regexp(`^--\s*\+(goose|migrate)\s+statementend\b`)
 )
 
 const drizzleBreak = "--> statement-breakpoint"

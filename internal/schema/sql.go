@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/replay"
 	"github.com/preflight/preflight/internal/tree"
 )
@@ -124,8 +125,8 @@ func bystanders(t *tree.Tree, source string, l layout) (notices []string) {
 }
 
 var (
-	tableStatement = lazily(`\b(create|alter|drop)\s+(unlogged\s+)?table\b`)
-	tableCreation  = lazily(`^table\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)`)
+	tableStatement = lazy.Regexp(`\b(create|alter|drop)\s+(unlogged\s+)?table\b`)
+	tableCreation  = lazy.Regexp(`^table\s+(?:if\s+not\s+exists\s+)?([^\s(;]+)`)
 )
 
 // changesTables takes SQL in lower case.
