@@ -102,8 +102,10 @@ func misquotes(q piece, line []string) bool {
 
 // isOutweighed reports whether a name that is on a line only stands beside, or inside, a false quote.
 func (p *passage) isOutweighed(name piece, line int, all []piece) bool {
+	// "12 skills" is a claim in itself, and its correction may well be quoted beside it.
+	isClaim := slices.ContainsFunc(name.runs[0], func(token string) bool { return unicode.IsDigit(rune(token[0])) })
 	return name.words < minPhrase && name.size < size(p.line(line)) && slices.ContainsFunc(all, func(q piece) bool {
-		if q.isMarked && q.words > 1 && (q.size > name.size || q.words >= name.words) {
+		if !isClaim && q.isMarked && q.words > 1 && (q.size > name.size || q.words >= name.words) {
 			_, isReal := p.find(q, 0, len(p.starts)-2)
 			return !isReal
 		}

@@ -23,6 +23,8 @@ func TestQuoted(t *testing.T) {
 		{1, `It says "We ship 12 skills", and should say "We ship 13 skills now".`, true},
 		{1, "> We ship … version 1.2.3", true},
 		{1, "`12 skills`", true},
+		{1, "`12 skills` should be `13 skills`", true},
+		{1, "We ship `12 skills` in version 1.2.4", false},
 		{1, "The line We ship 12 skills in version 1.2.3 is stale.", true},
 		{3, "```go\nfunc loadConfig() error {\n```", true},
 		{5, "“It doesn’t read the 13 old files.”", true},

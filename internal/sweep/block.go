@@ -40,6 +40,8 @@ type blockScan struct {
 	// stray is the first labelled line that no block holds. A finding whose
 	// heading was not understood must not vanish into the one before it.
 	stray int
+	// chatter is the lines outside any block.
+	chatter []string
 
 	open    *block
 	body    []string
@@ -68,6 +70,7 @@ func scanBlocks(reply string) *blockScan {
 			s.readField(i+1, field)
 		case s.open != nil && s.fence == "" && syntax.closing.MatchString(line) && !slices.ContainsFunc(next, labelled().MatchString):
 			s.closeBlock()
+			s.write(line)
 		default:
 			s.write(line)
 		}
@@ -91,6 +94,7 @@ func (s *blockScan) readField(number int, field []string) {
 
 func (s *blockScan) write(line string) {
 	if s.open == nil {
+		s.chatter = append(s.chatter, line)
 		return
 	}
 	s.body = append(s.body, line)

@@ -60,7 +60,7 @@ func readReply(reply string, files *cite.Reader) ([]statement, error) {
 	if hasFindings {
 		return statements, nil
 	}
-	return statements, checkAllClear(reply, files)
+	return statements, checkAllClear(reply, strings.Join(scan.chatter, "\n"), files)
 }
 
 func (s statement) check() error {
@@ -89,15 +89,15 @@ var syntaxOfAllClear = sync.OnceValue(func() allClearSyntax {
 })
 
 // checkAllClear accepts a reply with no finding only if it says so, and says what was read.
-func checkAllClear(reply string, files *cite.Reader) error {
+func checkAllClear(reply, chatter string, files *cite.Reader) error {
 	syntax := syntaxOfAllClear()
 	switch {
 	case strings.Contains(reply, placeholder):
 		return errors.New("it repeats the brief, and answers nothing")
 	case !syntax.says.MatchString(reply):
 		return errors.New(`it has no "### Finding:" block, and does not say "No findings."`)
-	case syntax.hedges.MatchString(reply):
-		return fmt.Errorf(`it says "no findings", but also %.80q; finish the review, and give each fault a block`, syntax.hedges.FindString(reply))
+	case syntax.hedges.MatchString(chatter):
+		return fmt.Errorf(`it says "no findings", but also %.80q; finish the review, and give each fault a block`, syntax.hedges.FindString(chatter))
 	case syntax.count.MatchString(reply):
 		return nil
 	case syntax.read.MatchString(reply):

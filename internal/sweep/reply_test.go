@@ -83,7 +83,10 @@ func TestReplySlipsAreRead(t *testing.T) {
 
 func TestOnlyAWholeReplyIsAccepted(t *testing.T) {
 	s := sampleSession(t)
-	for _, reply := range []string{sampleClear, "No findings. Files read: 3.", "I read `a.md` and found no issues."} {
+	for _, reply := range []string{
+		sampleClear, "No findings. Files read: 3.", "I read `a.md` and found no issues.",
+		sampleWith("Finding", "Dismissed", "Impact: There are 13.", "Reason: The loader does not read drafts.") + sampleClear,
+	} {
 		if err := s.CheckReply(reply); err != nil {
 			t.Errorf("%q: %v", reply, err)
 		}
