@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/text"
 )
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]") })
+var colourCode = lazy.Regexp("\x1b\\[[0-9;?]*[A-Za-z]")
 
 // An envelope is what Claude Code and Gemini print under --output-format json.
 type envelope struct {

@@ -1,10 +1,10 @@
 package cite
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // A Place is a line of a file, or the lines from Line to End.
@@ -17,10 +17,8 @@ func (p Place) String() string { return p.Path + ":" + strconv.Itoa(p.Line) }
 
 var (
 	// citation is a path and a line, then perhaps a column, more lines and a remark.
-	citation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("^(.+?)`?" + `(?::\s*L?|#L|,?\s+\(?(?i:lines?)\s+)(\d+)(?::\d+)?(?:\s*[-–—]\s*L?(\d+))?(?:\s*,\s*[-–\d]+)*` + "`*[):.,;]?(?:\\s.*)?$")
-	})
-	link = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[(.+)\]\((\S+)\)$`) })
+	citation = lazy.Regexp("^(.+?)`?" + `(?::\s*L?|#L|,?\s+\(?(?i:lines?)\s+)(\d+)(?::\d+)?(?:\s*[-–—]\s*L?(\d+))?(?:\s*,\s*[-–\d]+)*` + "`*[):.,;]?(?:\\s.*)?$")
+	link     = lazy.Regexp(`^\[(.+)\]\((\S+)\)$`)
 )
 
 // Parse reads "path:12", and the "path:12-20", "path#L12" and "path, line 12" that people write.

@@ -1,11 +1,11 @@
 package cite
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 const (
@@ -20,9 +20,7 @@ const (
 
 var ellipses = strings.NewReplacer("[...]", "...", "[…]", "...", "…", "...")
 
-var quotedPiece = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("(?s)```\\w*\n(.+?)```|``(.+?)``|`([^`]+)`|“([^”]+)”|\"((?:[^\"\\\\]|\\\\.)+)\"|\\B'([^\n]+?)'\\B")
-})
+var quotedPiece = lazy.Regexp("(?s)```\\w*\n(.+?)```|``(.+?)``|`([^`]+)`|“([^”]+)”|\"((?:[^\"\\\\]|\\\\.)+)\"|\\B'([^\n]+?)'\\B")
 
 // A piece is a part of evidence that may be a quote.
 type piece struct {

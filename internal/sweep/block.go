@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/preflight/preflight/internal/cite"
+	"github.com/preflight/preflight/internal/lazy"
 )
 
 // A block is a heading of a reply, its labelled lines, and its paragraph.
@@ -141,9 +142,7 @@ func (b *block) take(name, value string) bool {
 	return true
 }
 
-var labelled = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?im)(?:^[-*>\s]*|\s\**)(quote|evidence|impact|recommendation|reason)\**:\**`)
-})
+var labelled = lazy.Regexp(`(?im)(?:^[-*>\s]*|\s\**)(quote|evidence|impact|recommendation|reason)\**:\**`)
 
 // part returns what follows a label such as "Impact:" in a paragraph, up to the next label.
 func part(body, label string) string {

@@ -38,6 +38,9 @@ func (s *Session) Know(text string) error {
 	if len(blocks) == 0 {
 		for line := range strings.Lines(text) {
 			line = strings.TrimLeft(line, "-* \t")
+			if _, isPlace := cite.Parse(line); !isPlace && strings.TrimSpace(line) != "" {
+				s.notices = append(s.notices, fmt.Sprintf("--known: %.80q names no place, and was passed over", strings.TrimSpace(line)))
+			}
 			// With two colons it is a fingerprint, or a place with a column.
 			add("", line)
 			if ruleID, location, _ := strings.Cut(line, ":"); strings.Contains(location, ":") {

@@ -90,6 +90,14 @@ func reasonOf(c Claim) string {
 	return oneLine(cmp.Or(part(c.Evidence, "reason"), strings.Replace(c.Evidence, cmp.Or(part(c.Evidence, "quote"), c.Quote), "", 1)))
 }
 
+// impactOf falls back on a paragraph with no labels, which mixes quote and impact.
+func impactOf(c Claim) string {
+	if impact := part(c.Evidence, "impact"); impact != "" || part(c.Evidence, "quote") != "" {
+		return oneLine(impact)
+	}
+	return oneLine(c.Evidence)
+}
+
 // byStrength puts first what was re-read, then the highest level.
 func byStrength(a, b Claim) int {
 	doubted := func(c Claim) int { return min(1, len(c.Doubt)) + 2*(1-min(1, rank(c.Level)+1)) }
@@ -118,7 +126,7 @@ func (s *Session) newFinding(m *Merged, key Key, claims []Claim) *Finding {
 	lead := kept[0]
 	f := &Finding{
 		ID: key.id(), Key: key, Line: lead.Line, RuleID: lead.RuleID, Title: lead.Title, Raw: kept, Quote: lead.Quote,
-		Impact: oneLine(cmp.Or(part(lead.Evidence, "impact"), lead.Evidence)), Recommendation: oneLine(part(lead.Evidence, "recommendation")),
+		Impact: impactOf(lead), Recommendation: oneLine(part(lead.Evidence, "recommendation")),
 		EvidenceClass: reread, Window: "in",
 	}
 	for _, c := range kept {

@@ -3,22 +3,19 @@ package sweep
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/preflight/preflight/internal/atomicfile"
+	"github.com/preflight/preflight/internal/lazy"
 	"github.com/preflight/preflight/internal/plain"
 	"github.com/preflight/preflight/internal/text"
 )
 
 const historyHead = "| Date | Sweep | Subagents | Findings | Resulting PR | Detail | Summary |\n|---|---|---|---|---|---|---|\n"
 
-var historyRow = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\|\s*\d{4}-\d\d-\d\d\s*\|\s*(\d+)(?:\s+iter\s+(\d+))?\s*\|`)
-})
+var historyRow = lazy.Regexp(`^\|\s*\d{4}-\d\d-\d\d\s*\|\s*(\d+)(?:\s+iter\s+(\d+))?\s*\|`)
 
 // ordinal returns the sweep and the iteration of a row of the history, or zeros for another line.
 func ordinal(line string) (at [2]int) {

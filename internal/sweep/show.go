@@ -61,7 +61,7 @@ func (f *Finding) lines() []string {
 	}
 	add("debated: ", f.Debated)
 	add("a person must choose: ", f.NeedsDecision)
-	add("", fmt.Sprintf("id %s, from %s, window: %s", f.ID, strings.Join(f.Source, " and "), f.Window))
+	add("", fmt.Sprintf("id %s; from %s; window: %s", f.ID, strings.Join(f.Source, ", "), f.Window))
 	return lines
 }
 

@@ -2,6 +2,8 @@ package sweep
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"slices"
 )
 
@@ -19,6 +21,19 @@ type state struct {
 	AcceptedAtStart int       `json:"accepted_at_start"`
 	Override        *override `json:"override,omitempty"`
 	Closed          bool      `json:"closed"`
+}
+
+// UnmarshalJSON refuses a state that was edited or merged into one with holes.
+func (st *state) UnmarshalJSON(data []byte) error {
+	type stored state
+	if err := json.Unmarshal(data, (*stored)(st)); err != nil {
+		return err
+	}
+	isHollow := func(f *Finding) bool { return f == nil || len(f.Raw) == 0 }
+	if slices.Contains(st.Ledger, nil) || st.Current != nil && slices.ContainsFunc(st.Current.Merged.Findings, isHollow) {
+		return errors.New("a finding in it is empty")
+	}
+	return nil
 }
 
 // An override is a person's leave for the accept list to grow by so many entries.

@@ -104,7 +104,7 @@ func (s *Session) outcomeOf(st *state, e *entry) (o Outcome, need string) {
 	case e.NeedsDecision != "":
 		need = choose + e.NeedsDecision
 	case e.isSerious():
-		need = "is neither fixed nor deferred"
+		need = "is neither fixed nor deferred; if its fix is on another line, decide `act`"
 	default:
 		o.State = "noted"
 	}
