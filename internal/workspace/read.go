@@ -25,7 +25,8 @@ func (wholeDisk) ReadFile(name string) ([]byte, error)   { return os.ReadFile(na
 func readRegular(d disk, name string) ([]byte, error) {
 	info, err := d.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, linkErr := d.Lstat(name); linkErr == nil {
+		// Another run may have made the file just now, and that is no link.
+		if link, linkErr := d.Lstat(name); linkErr == nil && link.Mode()&fs.ModeSymlink != 0 {
 			return nil, errors.New("it is a symlink that leads nowhere")
 		}
 	}
