@@ -53,9 +53,7 @@ func (s *Sweep) RefuteBrief(id string) (string, error) {
 // refuteBrief is blind: it does not say who found the fault, how many did, or how they rated it.
 func refuteBrief(goal string, f *Finding) string {
 	claim := fmt.Sprintf("Title: %s\nDescription: %s\nLocations: %s\nEvidence: %s", f.Title, f.Description, strings.Join(f.Locations, ", "), f.Evidence)
-	for _, other := range f.AlsoClaimed {
-		claim += "\nAlso claimed, and to be refuted too: " + other
-	}
+	claim = strings.Join(append([]string{claim}, f.AlsoClaimed...), "\nAlso claimed, and to be refuted too: ")
 	return strings.NewReplacer(
 		"{{goal}}", goal, "{{id}}", fmt.Sprintf("%q", f.ID), "{{claim}}", strings.TrimSpace(plain.MarkdownBlock(claim)),
 	).Replace(refuteText)

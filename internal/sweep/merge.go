@@ -90,6 +90,12 @@ func reasonOf(c Claim) string {
 	return oneLine(cmp.Or(part(c.Evidence, "reason"), strings.Replace(c.Evidence, cmp.Or(part(c.Evidence, "quote"), c.Quote), "", 1)))
 }
 
+// firstParagraph leaves out the closing words that follow a reply's last block.
+func firstParagraph(text string) string {
+	first, _, _ := strings.Cut(text, "\n\n")
+	return oneLine(first)
+}
+
 // impactOf falls back on a paragraph with no labels, which mixes quote and impact.
 func impactOf(c Claim) string {
 	if impact := part(c.Evidence, "impact"); impact != "" || part(c.Evidence, "quote") != "" {
@@ -126,7 +132,7 @@ func (s *Session) newFinding(m *Merged, key Key, claims []Claim) *Finding {
 	lead := kept[0]
 	f := &Finding{
 		ID: key.id(), Key: key, Line: lead.Line, RuleID: lead.RuleID, Title: lead.Title, Raw: kept, Quote: lead.Quote,
-		Impact: impactOf(lead), Recommendation: oneLine(part(lead.Evidence, "recommendation")),
+		Impact: impactOf(lead), Recommendation: firstParagraph(part(lead.Evidence, "recommendation")),
 		EvidenceClass: reread, Window: "in",
 	}
 	for _, c := range kept {
