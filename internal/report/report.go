@@ -4,6 +4,8 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"iter"
@@ -42,6 +44,8 @@ var formats = []format{
 	{name: "sarif", write: writeSARIF, caveat: sarifCaveat},
 	{name: "sarif-lite", write: writeSARIFLite},
 	{name: "github", write: writeGitHub, caveat: githubCaveat},
+	{name: "gitlab", write: writeGitLab},
+	{name: "rdjsonl", write: writeRDJSONL},
 }
 
 // Formats lists the names of the formats, the default first.
@@ -108,6 +112,20 @@ func shown(r *finding.Result, opts Options) iter.Seq[*finding.Finding] {
 func place(f *finding.Finding) string { return fmt.Sprintf("%s:%d", f.Path, f.Line) }
 
 func evidence(f *finding.Finding) string { return strings.Join(f.Evidence, "; ") }
+
+func withEvidence(f *finding.Finding) string {
+	if why := evidence(f); why != "" {
+		return f.Message + " (" + why + ")"
+	}
+	return f.Message
+}
+
+// stableID stays the same when a finding's line moves, and differs between equal lines.
+func stableID(f *finding.Finding) string {
+	id := f.Identity()
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d", id.Path, id.Rule, id.LineHash, id.Occurrence))
+	return hex.EncodeToString(sum[:16])
+}
 
 func history(r *finding.Result) finding.History { return cmp.Or(r.History, finding.NoHistory) }
 

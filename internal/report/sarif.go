@@ -3,8 +3,6 @@ package report
 import (
 	"cmp"
 	"compress/gzip"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"net/url"
@@ -65,15 +63,13 @@ func newSARIFRule(rule finding.Rule) sarifRule {
 
 func newSARIFResult(f *finding.Finding, ruleIndex int) sarifResult {
 	line, column, endColumn := region(f)
-	id := f.Identity()
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%d", id.Path, id.Rule, id.LineHash, id.Occurrence))
 	return sarifResult{
 		RuleID:              f.Rule,
 		RuleIndex:           ruleIndex,
 		Level:               f.Level.String(),
 		Message:             newSARIFMessage(plainLines(cmp.Or(f.Message, f.Rule), evidence(f))),
 		Locations:           newSARIFLocations(f.Path, sarifRegion{StartLine: line, StartColumn: column, EndLine: line, EndColumn: endColumn}),
-		PartialFingerprints: sarifFingerprints{Identity: hex.EncodeToString(sum[:16])},
+		PartialFingerprints: sarifFingerprints{Identity: stableID(f)},
 	}
 }
 

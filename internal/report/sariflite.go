@@ -20,10 +20,6 @@ func writeSARIFLite(w io.Writer, r *finding.Result, opts Options) error {
 	}
 	separator := ""
 	for f := range shown(r, opts) {
-		impact := f.Message
-		if why := evidence(f); why != "" {
-			impact += " (" + why + ")"
-		}
 		fmt.Fprintf(w, `%s### Finding: %s
 - tool: %s
 - ruleId: %s
@@ -37,7 +33,7 @@ Impact: %s
 Recommendation: %s
 `, separator, plain.MarkdownText(f.Message),
 			fieldValue(opts.tool()), fieldValue(f.Rule), f.Level, fieldValue(place(f)), fieldValue(f.Fingerprint()), quotedRubric,
-			plain.MarkdownCode(f.Text), plain.MarkdownText(impact),
+			plain.MarkdownCode(f.Text), plain.MarkdownText(withEvidence(f)),
 			plain.MarkdownText(cmp.Or(help[f.Rule], "Correct the line, or exempt it with a reason.")))
 		separator = "\n"
 	}
