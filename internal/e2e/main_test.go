@@ -73,8 +73,12 @@ func environment(home string) ([]string, error) {
 }
 
 // TestScripts runs each script with its files in $WORK, which the first commit
-// makes a repository. $OUTSIDE is a directory in no repository.
+// makes a repository. $OUTSIDE is a directory in no repository, and $MODULE this checkout.
 func TestScripts(t *testing.T) {
+	module, err := filepath.Abs(moduleRoot)
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:  filepath.Join(moduleRoot, "testdata", "scripts"),
 		Cmds: commands,
@@ -85,7 +89,7 @@ func TestScripts(t *testing.T) {
 				return err
 			}
 			env, err := environment(outside)
-			e.Vars = append(append(e.Vars, env...), "OUTSIDE="+outside)
+			e.Vars = append(append(e.Vars, env...), "OUTSIDE="+outside, "MODULE="+module)
 			return err
 		},
 		RequireUniqueNames: true,
