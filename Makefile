@@ -1,4 +1,4 @@
-.PHONY: build install test lint bench
+.PHONY: build install test lint bench dist
 
 build:
 	go build -o bin/ ./cmd/...
@@ -18,3 +18,7 @@ lint:
 # REPO is a git repository in which to time a default run as well.
 bench:
 	go run ./bench speed$(if $(CORPUS), -corpus "$(CORPUS)")$(if $(REPO), -repo "$(REPO)")
+
+# TARGETS narrows the archives, as in TARGETS="linux/amd64 windows/arm64".
+dist:
+	scripts/dist.sh $(TARGETS)
