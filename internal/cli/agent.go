@@ -29,13 +29,18 @@ func (f *AgentFlags) Add(flags *pflag.FlagSet, defaultJobs int) {
 
 // Runner returns a runner that works in the root, with its progress on stderr.
 func (f *AgentFlags) Runner(cmd *cobra.Command, w *workspace.Workspace) (*agent.Runner, error) {
+	return f.RunnerAt(cmd, w, func() (string, error) { return w.Stamp(cmd.Context()) })
+}
+
+// RunnerAt is Runner for a caller that has the stamp, which takes a read of every file to make.
+func (f *AgentFlags) RunnerAt(cmd *cobra.Command, w *workspace.Workspace, stampOf func() (string, error)) (*agent.Runner, error) {
 	switch {
 	case strings.TrimSpace(f.Command) == "":
 		return nil, errors.New("--agent needs a command that reads a brief on stdin, such as --agent 'codex exec --sandbox read-only -'")
 	case f.Jobs < 1 || f.Timeout <= 0:
 		return nil, errors.New("--jobs and --timeout must be above zero")
 	}
-	stamp, err := w.Stamp(cmd.Context())
+	stamp, err := stampOf()
 	if err != nil {
 		return nil, err
 	}

@@ -47,4 +47,7 @@ func Open(ctx context.Context, w *workspace.Workspace) (*Session, error) {
 	return s, err
 }
 
+// Stamp names the state of the files when the session was opened.
+func (s *Session) Stamp() string { return s.stamp }
+
 func (s *Session) today() string { return s.now.Format(time.DateOnly) }

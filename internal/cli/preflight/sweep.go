@@ -109,7 +109,7 @@ func (s *sweepCommand) run(ctx context.Context, step sweepStep) error {
 	if err != nil {
 		return err
 	}
-	runner, err := s.agents.Runner(step.cmd, step.workspace)
+	runner, err := s.agents.RunnerAt(step.cmd, step.workspace, func() (string, error) { return step.Stamp(), nil })
 	if err != nil {
 		return err
 	}
