@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,7 +85,7 @@ func (a *anglesCommand) briefCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cli.Print(cmd, func(out io.Writer) error { _, err := io.WriteString(out, brief); return err })
+			return cli.PrintText(cmd, brief)
 		})
 	}
 	return cmd
