@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/preflight/preflight/internal/english"
 )
 
 // isByDesign reports whether the edit has no place in the stale twin.
@@ -35,7 +37,7 @@ func valueOf(statement []string) ([]string, bool) {
 		switch {
 		case token == "=" && i > 0 && (i+1 == len(statement) || statement[i+1] != "="), token == "return" && i == 0:
 			return statement[i+1:], true
-		case token != ":" && !isWordByte(token[0]):
+		case token != ":" && !english.IsNameByte(token[0]):
 			return nil, false
 		}
 	}
@@ -46,7 +48,7 @@ func valueOf(statement []string) ([]string, bool) {
 func (d drift) newWords() []string {
 	old := tokensOf(d.before)
 	return slices.DeleteFunc(tokensOf(d.added()), func(token string) bool {
-		return !isWordByte(token[0]) || slices.Contains(old, token)
+		return !english.IsNameByte(token[0]) || slices.Contains(old, token)
 	})
 }
 
@@ -77,7 +79,7 @@ func (d drift) usesOwnVariable() bool {
 	own := slices.Concat(headerOf(d.after), assignedIn(d.before))
 	inStale := tokensOf(d.stale.lines)
 	return slices.ContainsFunc(tokensOf(d.added()), func(token string) bool {
-		return isWordByte(token[0]) && !slices.Contains(declarers, token) &&
+		return english.IsNameByte(token[0]) && !slices.Contains(declarers, token) &&
 			slices.Contains(own, token) && !slices.Contains(inStale, token)
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"github.com/preflight/preflight/internal/english"
 	"github.com/preflight/preflight/internal/lazy"
 )
 
@@ -67,7 +68,7 @@ func (d drift) onlySwapsWords() bool {
 	old, changed := tokensOf(d.removed()), tokensOf(d.added())
 	for _, diff := range lcs.DiffLines(old, changed) {
 		for _, token := range slices.Concat(old[diff.Start:diff.End], changed[diff.ReplStart:diff.ReplEnd]) {
-			if !isWordByte(token[0]) && token != "." && token != `\` {
+			if !english.IsNameByte(token[0]) && token != "." && token != `\` {
 				return false
 			}
 		}

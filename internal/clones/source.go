@@ -42,8 +42,6 @@ func isDocstring(before []byte) bool {
 		bytes.HasSuffix(bytes.TrimRight(before[:len(before)-3], " \t\r\n"), []byte(":"))
 }
 
-func isWordByte(b byte) bool { return english.IsAlnum(b) || b == '_' || b >= 0x80 }
-
 // tokens yields words and single marks. It leaves out the marks that formatters
 // add, drop and exchange.
 func tokens(code []byte) iter.Seq[[]byte] {
@@ -54,7 +52,7 @@ func tokens(code []byte) iter.Seq[[]byte] {
 			if b <= ' ' || b == ',' || b == ';' || b == '"' || b == '\'' || b == '`' {
 				continue
 			}
-			for isWordByte(b) && at < len(code) && isWordByte(code[at]) {
+			for english.IsNameByte(b) && at < len(code) && english.IsNameByte(code[at]) {
 				at++
 			}
 			if !yield(code[start:at]) {
@@ -74,7 +72,7 @@ func wordOffsets(text, word []byte) iter.Seq[int] {
 			}
 			start := end + i
 			end = start + len(word)
-			isWhole := (start == 0 || !isWordByte(text[start-1])) && (end == len(text) || !isWordByte(text[end]))
+			isWhole := (start == 0 || !english.IsNameByte(text[start-1])) && (end == len(text) || !english.IsNameByte(text[end]))
 			if isWhole && !yield(start) {
 				return
 			}

@@ -38,3 +38,6 @@ var alnums = func() (table [256]bool) {
 	}
 	return table
 }()
+
+// IsNameByte reports whether a byte can be part of a name in code, in any script.
+func IsNameByte(b byte) bool { return IsAlnum(b) || b == '_' || b >= 0x80 }

@@ -48,7 +48,7 @@ func (c *cursor) word() []byte {
 }
 
 func isNameByte(b byte) bool {
-	return english.IsAlnum(b) || b == '_' || b == '$' || b == '#' || b >= 0x80
+	return english.IsNameByte(b) || b == '$' || b == '#'
 }
 
 func (c *cursor) keyword(word string) bool {

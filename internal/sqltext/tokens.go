@@ -30,10 +30,8 @@ func (t token) isName() bool { return t.kind <= quotedName }
 // is reports whether the token is a keyword or a mark.
 func (t token) is(text string) bool { return t.kind != quotedName && t.text == text }
 
-func isWordByte(b byte) bool { return english.IsAlnum(b) || b == '_' || b >= 0x80 }
-
 func wordEnd(text []byte, at int) int {
-	for at < len(text) && isWordByte(text[at]) {
+	for at < len(text) && english.IsNameByte(text[at]) {
 		at++
 	}
 	return at
@@ -60,7 +58,7 @@ func (s *Script) tokenize(start, end int) {
 			if len(rest) > 1 && strings.IndexByte("nrt", rest[1]) >= 0 {
 				next++
 			}
-		case isWordByte(b):
+		case english.IsNameByte(b):
 			next = wordEnd(text, at)
 			add(word, at, next)
 		case bytes.HasPrefix(rest, []byte("--")) && (len(rest) == 2 || !english.IsLetter(rest[2]) || at == start || text[at-1] == '\n'):
@@ -87,7 +85,7 @@ func (s *Script) tokenize(start, end int) {
 		case b == '{' || (b == '$' || b == '#') && len(rest) > 1 && rest[1] == '{':
 			next = at + placeholderLength(rest)
 			add(opaque, at, next)
-		case strings.IndexByte(":@$%", b) >= 0 && len(rest) > 1 && isWordByte(rest[1]) && (at == 0 || text[at-1] != '$'):
+		case strings.IndexByte(":@$%", b) >= 0 && len(rest) > 1 && english.IsNameByte(rest[1]) && (at == 0 || text[at-1] != '$'):
 			next = wordEnd(text, at+1) // a parameter, or the type of a cast
 			add(opaque, at, next)
 		case b == '%' && len(rest) > 1 && rest[1] == '(':
